@@ -1,0 +1,40 @@
+"""Fold a text to one spelling, character for character, so that offsets stay valid."""
+
+import unicodedata
+
+from opencc import OpenCC
+
+# Unicode gives the simplified radicals no compatibility form, yet text copied from PDFs is full of them.
+_RADICALS = dict(
+    zip(
+        "⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⺠⻄⻁",
+        "见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟民西虎",
+        strict=True,
+    )
+)
+_CHINESE_PUNCTUATION = "，；：！？（）"
+
+
+class _Folds(dict[int, str]):
+    """A translation table that works out each character the first time it is seen."""
+
+    def __init__(self) -> None:
+        super().__init__({ord(mark): mark for mark in _CHINESE_PUNCTUATION})
+        self._simplify = OpenCC("t2s").convert
+
+    def __missing__(self, code: int) -> str:
+        char = chr(code)
+        if unicodedata.category(char)[0] in "CZ":
+            folded = "\n" if char in "\n\r" else " "
+        else:
+            folded = self._simplify(_RADICALS.get(char) or unicodedata.normalize("NFKC", char))
+        self[code] = folded if len(folded) == 1 else char
+        return self[code]
+
+
+_FOLDS = _Folds()
+
+
+def fold(text: str) -> str:
+    """Simplified characters, plain digits and letters, and a space for anything invisible."""
+    return text.translate(_FOLDS)

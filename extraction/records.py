@@ -1,0 +1,80 @@
+"""The records that pass between stages. Offsets are half-open and count code points."""
+
+from datetime import datetime
+from typing import Literal
+
+from msgspec import Struct, field
+
+Element = Literal["name", "time", "place", "org", "action", "hazard", "impact", "response"]
+Status = Literal["occurred", "possible", "negated", "ended"]
+Bound = Literal["exact", "about", "over", "under"]
+Precision = Literal["country", "sea", "scope", "province", "city", "county", "township"]
+
+
+class Document(Struct, frozen=True):
+    """One post or article. `time` is when it was posted, in Beijing time."""
+
+    id: str
+    time: datetime | None
+    text: str
+    author: str | None = None
+    url: str | None = None
+    file: str | None = None
+    row: int | None = None
+
+
+class Span(Struct, frozen=True, omit_defaults=True):
+    """A stretch of text. Events have a class (`kind`); events and actions have a status."""
+
+    start: int
+    end: int
+    element: Element
+    kind: str | None = field(default=None, name="class")
+    status: Status | None = None
+
+
+class Tagging(Struct, frozen=True):
+    """What is marked in a text. `causes` holds (cause, effect) indexes into `spans`."""
+
+    relevant: bool
+    spans: tuple[Span, ...] = ()
+    causes: tuple[tuple[int, int], ...] = ()
+
+
+class Period(Struct, frozen=True):
+    """When something happened, in Beijing time. A day ends at 23:59:59; a clock time is an instant."""
+
+    start: datetime
+    end: datetime
+    basis: Literal["stated", "posted"] = "stated"
+
+
+class Place(Struct, frozen=True):
+    """A division of China, a sea, a country, or the combined scope of several divisions.
+
+    `code` identifies it. Points are WGS84, and `precision` says what the point is the centre of.
+    """
+
+    name: str
+    code: str
+    precision: Precision
+    province: str | None = None
+    city: str | None = None
+    county: str | None = None
+    country: str | None = None
+    lon: float | None = None
+    lat: float | None = None
+
+
+class Measure(Struct, frozen=True, omit_defaults=True):
+    """A figure in its property's base unit. A range runs from `low` to `value`.
+
+    `partial` marks a figure that is not the running total: newly added (新增), or one part of it (其中).
+    """
+
+    property: str
+    value: float
+    unit: str
+    bound: Bound
+    low: float | None = None
+    partial: bool = False

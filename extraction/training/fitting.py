@@ -1,0 +1,75 @@
+"""The training loop, which saves after each epoch and carries on from there if it is run again."""
+
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from tqdm import tqdm
+
+from extraction.training.examples import Example, Targets, padded_ids
+from extraction.training.losses import imitation_loss, label_loss
+from extraction.training.network import Network, padding_mask
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+_WARM_UP = 0.06
+_STATE_WEIGHT = 4
+
+
+def fit(
+    network: Network,
+    optimizers: Sequence[torch.optim.Optimizer],
+    batches: Callable[[random.Random], list[list[Example]]],
+    *,
+    epochs: int,
+    checkpoint: Path,
+    teacher: Network | None = None,
+) -> None:
+    """Train in place. `batches` draws one epoch; `teacher` reads the states that examples carry."""
+    network.to(DEVICE).train()
+    parts = (network, *optimizers)
+    groups = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
+    done = 0
+    if checkpoint.exists():
+        done, *states = torch.load(checkpoint, map_location=DEVICE)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    peaks = [peak for _, peak in groups]
+    for epoch in range(done, epochs):
+        torch.manual_seed(epoch)
+        drawn = batches(random.Random(epoch))
+        bar = tqdm(drawn, f"Epoch {epoch + 1} of {epochs}", unit="batch", mininterval=5)
+        total = 0.0
+        for step, batch in enumerate(bar, 1):
+            progress = (epoch + (step - 0.5) / len(drawn)) / epochs
+            for group, peak in zip((g for o in optimizers for g in o.param_groups), peaks, strict=True):
+                group["lr"] = peak * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+            loss = _loss(network, batch, teacher)
+            torch.autograd.backward(loss)
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+            for optimizer in optimizers:
+                optimizer.step()
+                optimizer.zero_grad()
+            total += loss.item()
+            bar.set_postfix(loss=total / step, refresh=False)
+        partial = checkpoint.with_suffix(".partial")
+        torch.save([epoch + 1, *(part.state_dict() for part in parts)], partial)
+        partial.replace(checkpoint)
+    network.eval()
+
+
+def _loss(network: Network, batch: list[Example], teacher: Network | None) -> Tensor:
+    ids = padded_ids(batch, network.scheme).to(DEVICE)
+    mask, targets = padding_mask(ids), Targets.of(batch, network.scheme, DEVICE)
+    states = network.states(ids, mask)
+    scores = network.heads(states, mask)
+    loss = label_loss(network, scores, targets, mask)
+    if teacher:
+        rows = [example.states for example in batch if example.states is not None]
+        wanted = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(DEVICE).float()
+        with torch.no_grad():
+            taught = teacher.heads(wanted, mask)
+        loss = loss / 2 + imitation_loss(network, scores, taught, targets, mask)
+        loss = loss + _STATE_WEIGHT * (states - wanted)[mask].square().mean(-1).sum()
+    return loss / mask.sum()

@@ -1,0 +1,53 @@
+"""Fine-tune the paper's full-size model on labelled texts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from transformers import AutoTokenizer, BertModel
+
+from extraction.records import Element
+from extraction.tagging.scheme import SPECIAL_TOKENS, Scheme
+from extraction.training.examples import Example, by_length
+from extraction.training.fitting import fit
+from extraction.training.network import Network
+
+_BATCH_CHARACTERS = 1200
+
+
+def train_teacher(
+    examples: Sequence[Example], classes: dict[str, Element], *, base: str, epochs: int, checkpoint: Path
+) -> Network:
+    torch.manual_seed(0)
+    network = pretrained(base, classes)
+    # The lowest third knows the language rather than the task; leaving it alone saves a quarter of the time.
+    layers = network.bert.encoder.layer
+    for frozen in (network.bert.embeddings, *layers[: len(layers) // 3]):
+        frozen.requires_grad_(False)
+    heads = [network.lstm, network.character_head, network.text_head]
+    groups = [
+        {"params": [p for p in network.bert.parameters() if p.requires_grad], "lr": 8e-5},
+        {"params": [p for head in heads for p in head.parameters()], "lr": 2e-3},
+        {"params": network.crf.parameters(), "lr": 2e-2},
+    ]
+    optimizer = torch.optim.AdamW(groups, fused=True)
+    fit(
+        network,
+        [optimizer],
+        lambda rng: by_length(examples, _BATCH_CHARACTERS, rng),
+        epochs=epochs,
+        checkpoint=checkpoint,
+    )
+    return network
+
+
+def pretrained(base: str, classes: dict[str, Element]) -> Network:
+    """A network on a published BERT, whose vocabulary is cut down to single characters."""
+    vocabulary = AutoTokenizer.from_pretrained(base).get_vocab()
+    characters = "".join(sorted(token for token in vocabulary if len(token) == 1 and not token.isspace()))
+    # BERT never saw a space, so one of its spare tokens stands for it.
+    rows = [vocabulary.get(token, 1) for token in (*SPECIAL_TOKENS, *characters)]
+    bert = BertModel.from_pretrained(base, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
+    bert.set_input_embeddings(torch.nn.Embedding.from_pretrained(bert.embeddings.word_embeddings.weight[rows].detach()))
+    bert.config.vocab_size = len(rows)
+    return Network(bert, Scheme(characters, classes))
