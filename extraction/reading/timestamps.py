@@ -1,0 +1,74 @@
+"""Read the cell that says when a text was posted."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone
+
+_BEIJING = timezone(timedelta(hours=8))
+_EXCEL_EPOCH = datetime(1899, 12, 30)
+_NUMBER = re.compile(r"\d+(\.\d+)?")
+_COMPACT = re.compile(r"(?:19|20)\d{6}(?:\d{4}|\d{6}|t\d{6}(?:z|[+-]\d{4})?)?")
+_YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d) ?[日号]?")
+_YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
+_CLOCK = re.compile(
+    r"""[t,]?\ ?(?:\(?(?:星期|周)[一二三四五六日天]\)?\ ?)?
+    (?:(?P<before>上午|下午)?\ ?
+       (?P<hour>\d\d?)[:时点](?:(?P<minute>\d\d?)(?:[:分](?:(?P<second>\d\d?)(?:[.,]\d+)?秒?)?)?)?
+       \ ?(?P<after>am|pm)?
+       \ ?(?P<utc>z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hours>\d\d?)(?::?(?P<zone_minutes>\d\d))?)?
+    )?""",
+    re.VERBOSE,
+)
+_ENGLISH_FORMS = ("%a %b %d %H:%M:%S %z %Y", "%a, %d %b %Y %H:%M:%S %z")  # Weibo's and RSS's
+
+
+def read_timestamp(cell: str) -> datetime:
+    """Beijing time, to the second and without a zone. Raises ValueError rather than guess."""
+    written = " ".join(unicodedata.normalize("NFKC", cell).lower().split())
+    if _COMPACT.fullmatch(written):
+        time = datetime.fromisoformat(f"{written[:8]}T{written[8:].lstrip('t').upper() or '00'}")
+    elif _NUMBER.fullmatch(written):
+        time = _from_number(float(written))
+    elif date := _YEAR_FIRST.match(written):
+        time = _at_clock(datetime(int(date[1]), int(date[2]), int(date[3])), written[date.end() :])
+    elif date := _YEAR_LAST.match(written):
+        month, day = sorted((int(date[1]), int(date[2])))
+        if month < day <= 12:
+            raise ValueError("the day and the month could be either way round")
+        time = _at_clock(datetime(int(date[3]), month, day), written[date.end() :])
+    else:
+        time = _from_english(written)
+    if not 1900 < time.year < 2100:
+        raise ValueError("the year is out of range")
+    return (time.astimezone(_BEIJING) if time.tzinfo else time).replace(tzinfo=None, microsecond=0)
+
+
+def _from_number(number: float) -> datetime:
+    if 20_000 <= number < 70_000:  # Excel's days, 1954 to 2091
+        return _EXCEL_EPOCH + timedelta(seconds=round(number * 86_400))
+    seconds = number / 1000 if number >= 1e12 else number
+    if 1e9 <= seconds < 2e9:  # any later, and it could be yyyymmddhh
+        return datetime.fromtimestamp(seconds, _BEIJING)
+    raise ValueError("the number is neither an Excel date nor a Unix time")
+
+
+def _at_clock(day: datetime, written: str) -> datetime:
+    clock = _CLOCK.fullmatch(written.strip())
+    if not clock:
+        raise ValueError("what follows the date is not a clock time")
+    hour, minute, second, zone_hours, zone_minutes = (
+        int(clock[part] or 0) for part in ("hour", "minute", "second", "zone_hours", "zone_minutes")
+    )
+    if (half := clock["before"] or clock["after"]) and hour <= 12:
+        hour = hour % 12 + (12 if half in ("下午", "pm") else 0)
+    offset = timedelta(hours=zone_hours, minutes=zone_minutes) * (-1 if clock["sign"] == "-" else 1)
+    zone = timezone(offset) if clock["utc"] or clock["sign"] else None
+    return day.replace(hour=hour, minute=minute, second=second, tzinfo=zone)
+
+
+def _from_english(written: str) -> datetime:
+    for form in _ENGLISH_FORMS:
+        with suppress(ValueError):
+            return datetime.strptime(written.replace(" gmt", " +0000"), form)
+    raise ValueError("it does not start with a year, month and day")
