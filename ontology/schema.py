@@ -10,6 +10,8 @@ Relation = Literal["INDUCES", "PROMPTS"]
 EVENT = "Event"
 EVENT_ROOTS: dict[str, EventElement] = {"Hazard": "hazard", "Impact": "impact", "Response": "response"}
 ASSET = "Asset"
+CYCLONE_ACTION = "CycloneAction"
+CYCLONE_GRADE = "CycloneGrade"
 CYCLONE = "Typhoon"
 RAIN = "Rainstorm"
 
@@ -40,6 +42,7 @@ class EventClass:
     phase: Literal["before", "during", "after"] | None  # of a response
     may_cause: frozenset[str]  # what a sentence may say that it induces or prompts
     typically_causes: frozenset[str]  # the part of those that may be inferred with no such sentence
+    hidden_wordings: frozenset[str] = frozenset()  # the wordings too common to be an event without the tagger's word
 
 
 @dataclass(frozen=True)
