@@ -28,10 +28,12 @@ def delimited_rows(text: str, source: str, *, delimiters: str) -> NumberedRows:
 def workbook_sheets(data: bytes, source: str) -> list[tuple[str, NumberedRows]]:
     """Each sheet that has a text column: what an error calls it, and its rows."""
     try:
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {
             f"{source}, sheet {sheet.name!r}": list(
-                enumerate(workbook.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False), 1)
+                enumerate(
+                    workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(skip_empty_area=False), 1
+                )
             )
             for sheet in workbook.sheets_metadata
             if sheet.typ == SheetTypeEnum.WorkSheet
