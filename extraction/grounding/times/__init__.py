@@ -1,0 +1,5 @@
+"""When each event happened: find the time phrases, put them on the calendar, and tie them to the events."""
+
+from extraction.grounding.times.binding import Dating, date_events
+
+__all__ = ["Dating", "date_events"]
