@@ -54,3 +54,10 @@ class Scheme(Struct, frozen=True, dict=True):
         """One id a character, between BERT's opening and closing tokens."""
         ids = self._ids
         return np.array([FIRST, *[ids.get(char, UNKNOWN) for char in folded], LAST])
+
+
+class Card(Struct, frozen=True):
+    """What an ONNX file carries in its metadata, so that one file is a whole model."""
+
+    scheme: Scheme
+    transitions: list[list[float]]

@@ -24,6 +24,7 @@ class Example:
 
     text: str
     tagging: Tagging
+    labelled: bool = True  # false where the tags are only the teacher's
     states: Tensor | None = None
 
 

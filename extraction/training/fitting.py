@@ -29,13 +29,12 @@ def fit(
     """Train in place. `batches` draws one epoch; `teacher` reads the states that examples carry."""
     network.to(DEVICE).train()
     parts = (network, *optimizers)
-    groups = [(group, group["lr"]) for optimizer in optimizers for group in optimizer.param_groups]
+    peaks = [group["lr"] for optimizer in optimizers for group in optimizer.param_groups]
     done = 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint, map_location=DEVICE)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
-    peaks = [peak for _, peak in groups]
     for epoch in range(done, epochs):
         torch.manual_seed(epoch)
         drawn = batches(random.Random(epoch))
@@ -53,10 +52,15 @@ def fit(
                 optimizer.zero_grad()
             total += loss.item()
             bar.set_postfix(loss=total / step, refresh=False)
-        partial = checkpoint.with_suffix(".partial")
-        torch.save([epoch + 1, *(part.state_dict() for part in parts)], partial)
-        partial.replace(checkpoint)
+        save([epoch + 1, *(part.state_dict() for part in parts)], checkpoint)
     network.eval()
+
+
+def save(state: object, checkpoint: Path) -> None:
+    """Write a checkpoint whole or not at all."""
+    partial = checkpoint.with_suffix(".partial")
+    torch.save(state, partial)
+    partial.replace(checkpoint)
 
 
 def _loss(network: Network, batch: list[Example], teacher: Network | None) -> Tensor:

@@ -1,12 +1,9 @@
 """The BERT-BiLSTM-CRF. The teacher and the shipped student differ only in the size of their BERT."""
 
-from pathlib import Path
-
-import msgspec
 import torch
 from torch import Tensor, nn
 from torchcrf import CRF
-from transformers import BertConfig, BertModel
+from transformers import BertModel
 
 from extraction.tagging.scheme import LINK_SIZE, PAD, PIECE_LIMIT, TAG_COUNT, Scheme
 
@@ -57,22 +54,6 @@ class Network(nn.Module):
         angles = self.angles[: vectors.shape[1]]
         x, y = vectors[..., : LINK_SIZE // 2], vectors[..., LINK_SIZE // 2 :]
         return torch.cat([x * angles.cos() - y * angles.sin(), x * angles.sin() + y * angles.cos()], -1)
-
-    def save(self, path: Path) -> None:
-        saved = {
-            "bert": self.bert.config.to_dict(),
-            "scheme": msgspec.to_builtins(self.scheme),
-            "weights": self.state_dict(),
-        }
-        torch.save(saved, path)
-
-    @classmethod
-    def load(cls, path: Path) -> "Network":
-        saved = torch.load(path, map_location="cpu")
-        bert = BertModel(BertConfig.from_dict(saved["bert"]), add_pooling_layer=False)
-        network = cls(bert, msgspec.convert(saved["scheme"], Scheme))
-        network.load_state_dict(saved["weights"])
-        return network.eval()
 
 
 def has_bfloat16(device: torch.device) -> bool:

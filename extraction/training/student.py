@@ -1,0 +1,80 @@
+"""Distil the teacher into the small model that ships."""
+
+import random
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from transformers import BertConfig, BertModel
+
+from extraction.tagging.scheme import PIECE_LIMIT
+from extraction.training.examples import Example, by_length
+from extraction.training.fitting import fit
+from extraction.training.network import Network
+from extraction.training.swapping import Swapper
+
+_LAYERS, _WIDTH = 3, 192
+_BATCH_CHARACTERS = 2500
+
+
+def train_student(
+    teacher: Network, examples: Sequence[Example], places: Iterable[str], *, epochs: int, checkpoint: Path
+) -> Network:
+    """`examples` carry the teacher's states. `places` are names to swap in, beside the examples' own."""
+    torch.manual_seed(0)
+    student = _shrunk(teacher)
+    tagged = (e.text[s.start : s.end] for e in examples for s in e.tagging.spans if s.element == "place")
+    swapper = Swapper([*places, *tagged])
+
+    def batches(rng: random.Random) -> list[list[Example]]:
+        drawn = [swapper.swap(e, rng) for e in examples for _ in range(int(_draws(e) + rng.random()))]
+        return by_length(drawn, _BATCH_CHARACTERS, rng)
+
+    # Muon trains a small network's matrices from scratch in far fewer steps than Adam does.
+    matrices = [p for part in (student.bert.encoder, student.lstm) for p in part.parameters() if p.ndim == 2]
+    others = [p for p in student.parameters() if not any(p is matrix for matrix in matrices)]
+    optimizers = [
+        torch.optim.Muon(matrices, lr=3e-3, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, lr=1e-3, fused=True),
+    ]
+    fit(student, optimizers, batches, epochs=epochs, checkpoint=checkpoint, teacher=teacher)
+    return student
+
+
+def _draws(example: Example) -> float:
+    """How often an example is seen in an epoch. Impacts and responses are the hardest to learn."""
+    elements = {span.element for span in example.tagging.spans}
+    if example.labelled:
+        return 1.5
+    return 1 if elements & {"impact", "response", "action"} else 0.3
+
+
+def _shrunk(teacher: Network) -> Network:
+    """A small network that starts from the teacher's embeddings, compressed, and from its heads."""
+    config = BertConfig(
+        vocab_size=teacher.bert.config.vocab_size,
+        hidden_size=_WIDTH,
+        num_hidden_layers=_LAYERS,
+        num_attention_heads=4,
+        intermediate_size=3 * _WIDTH,
+        max_position_embeddings=PIECE_LIMIT + 2,
+        hidden_dropout_prob=0.0,
+        attention_probs_dropout_prob=0.0,
+    )
+    student = Network(BertModel(config, add_pooling_layer=False), teacher.scheme)
+    for head in ("character_head", "text_head", "crf"):
+        student.get_submodule(head).load_state_dict(teacher.get_submodule(head).state_dict())
+    ours, theirs = student.bert.embeddings, teacher.bert.embeddings
+    ours.word_embeddings.weight.data = _compressed(theirs.word_embeddings.weight)
+    ours.position_embeddings.weight.data = _compressed(theirs.position_embeddings.weight[: PIECE_LIMIT + 2])
+    return student
+
+
+def _compressed(table: Tensor) -> Tensor:
+    """The table's principal components, mixed at random so that every column has a like scale."""
+    centred = (table - table.mean(0)).detach().cpu()
+    axes = torch.linalg.svd(centred, full_matrices=False).Vh[:_WIDTH]
+    rotation = torch.nn.init.orthogonal_(torch.empty(_WIDTH, _WIDTH))
+    compressed: Tensor = centred @ axes.T @ rotation[: len(axes)]
+    return 2 * compressed

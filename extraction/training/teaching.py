@@ -1,0 +1,55 @@
+"""Have the teacher read texts, to make the examples that the student learns from."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import torch
+from tqdm import tqdm
+
+from extraction.folding import fold
+from extraction.records import Tagging
+from extraction.sentences import pieces, sentences
+from extraction.tagging.decoding import Decoder
+from extraction.tagging.scheme import PIECE_LIMIT
+from extraction.training.examples import Example, by_length, padded_ids
+from extraction.training.fitting import DEVICE
+from extraction.training.network import Network, padding_mask
+
+_BATCH_CHARACTERS = 2000
+_LEAST_NEW = 0.3
+_ALONE_EVERY = 8
+
+
+def fresh_pieces(texts: Iterable[str], known: Iterable[str]) -> Iterator[str]:
+    """Pieces that are not mostly repeats, and now and then a sentence alone, as a title or short post would be."""
+    seen = {text[start:end].strip() for text in known for start, end in sentences(text)}
+    for text in map(fold, texts):
+        for start, end in pieces(text, PIECE_LIMIT):
+            piece = text[start:end]
+            new = [sentence for a, b in sentences(piece) if (sentence := piece[a:b].strip()) not in seen]
+            if sum(map(len, new)) > _LEAST_NEW * len(piece):
+                yield piece
+                for sentence in new:
+                    seen.add(sentence)
+                    if len(seen) % _ALONE_EVERY == 0 and 0 < 2 * len(sentence) < len(piece):
+                        yield sentence
+
+
+@torch.no_grad()
+def teach(teacher: Network, labelled: Sequence[Example], unlabelled: Iterable[str]) -> list[Example]:
+    """Every example with the teacher's states; an unlabelled piece takes the teacher's tags as well."""
+    teacher.to(DEVICE).eval()
+    decoder = Decoder(teacher.scheme, teacher.crf.transitions.tolist())
+    examples = [*labelled, *(Example(text, Tagging(False), labelled=False) for text in unlabelled)]
+    taught = []
+    for batch in tqdm(by_length(examples, _BATCH_CHARACTERS, random.Random(0)), "Teacher reading", mininterval=5):
+        ids = padded_ids(batch, teacher.scheme).to(DEVICE)
+        states = teacher.states(ids, padding_mask(ids))
+        characters, whole = teacher.heads(states, padding_mask(ids))
+        scores = [rows[1 : len(e.text) + 1] for e, rows in zip(batch, characters.cpu().numpy(), strict=True)]
+        for n, (example, tagging) in enumerate(zip(batch, decoder.decode(scores), strict=True)):
+            if not example.labelled and whole[n, 0] > 0:
+                example = replace(example, tagging=tagging)
+            taught.append(replace(example, states=states[n, : len(example.text) + 2].half().cpu()))
+    return taught
