@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Literal
 
@@ -89,10 +90,11 @@ def _event_class(term: Term, terms: Terms) -> EventClass:
 def _effects(lineage: list[Term], links: tuple[str, ...], terms: Terms) -> frozenset[str]:
     """The classes that the links of a class and its ancestors point to, with their subclasses."""
     effects: set[str] = set()
-    for cause, link, effect in ((kind, link, effect) for kind in lineage for link in links for effect in kind[link]):
-        if effect not in terms.classes or EVENT not in terms.classes[effect].lineage:
-            raise StormChainError(f"{cause} {link} {effect!r}, which is no event class. Point it at one, or remove it.")
-        effects.update(term.name for term in terms.classes_under(effect))
+    for cause, link in product(lineage, links):
+        for effect in cause[link]:
+            if effect not in terms.classes or EVENT not in terms.classes[effect].lineage:
+                raise StormChainError(f"{cause} {link} {effect!r}, which is no event class. Change or remove the link.")
+            effects.update(term.name for term in terms.classes_under(effect))
     return frozenset(effects - {EVENT})
 
 

@@ -98,7 +98,7 @@ def _declared(graph: Graph, kind: URIRef) -> dict[str, URIRef]:
 
 
 def _values(graph: Graph, subject: URIRef) -> dict[str, tuple[str, ...]]:
-    values = defaultdict(set)
+    values: defaultdict[str, set[str]] = defaultdict(set)
     for predicate, node in graph.predicate_objects(subject):
         values[_local_name(predicate)].update(filter(None, _texts(graph, node)))
     return {predicate: tuple(sorted(texts)) for predicate, texts in values.items()}
