@@ -16,6 +16,7 @@ MAX_TEXT_LENGTH = 200_000
 # What collectors and spreadsheets write for no value. A text is never taken for one of these.
 _PLACEHOLDERS = {"", "无", "未知", "-", "--", "nan", "nat", "na", "n/a", "#n/a", "null", "none", "\\n"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # how pandas saves a column of ids that has a gap
 _CLOCK_ALONE = re.compile(r"\d\d?:\d\d(:\d\d)?")
 
 
@@ -69,7 +70,9 @@ def _document(values: Mapping[str, object], where: str, file: str, number: int) 
         )
     given = {field: cell.strip() for field, cell in cells.items() if cell.strip().lower() not in _PLACEHOLDERS}
     time = _posting_time(given.get("time"), given.get("day"), where)
-    identifier = given.get("id") or hashlib.sha256(f"{time}\n{text}".encode()).hexdigest()[:16]
+    identifier = (
+        _WHOLE_NUMBER.sub(r"\1", given.get("id", "")) or hashlib.sha256(f"{time}\n{text}".encode()).hexdigest()[:16]
+    )
     return Document(identifier, time, text, given.get("author"), given.get("url"), file, number)
 
 

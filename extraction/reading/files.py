@@ -18,6 +18,7 @@ _JSON = (".jsonl", ".ndjson", ".json")
 _DELIMITERS = {".csv": ",\t;", ".tsv": "\t,;"}
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _SUFFIXES = (*_JSON, *_DELIMITERS, *_WORKBOOKS)
+_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 _BETWEEN_RECORDS = re.compile(r"[\s\ufeff,\[\]]*")
 
 
@@ -72,8 +73,9 @@ def _read(path: Path) -> Iterator[Document]:
 
 
 def _decode(data: bytes, source: str) -> str:
-    # No threshold: posts full of emoji and punctuation would be turned away as noise.
-    match = from_bytes(data, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=float("inf")).best()
+    # The library's scores are not used: they turn away posts full of symbols, and take some short UTF-8 for GB18030.
+    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"))
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise StormChainError(f"{source}: not UTF-8, GB18030 or UTF-16 text. Save it again as UTF-8.")
     return str(match)

@@ -13,6 +13,7 @@ from ontology.errors import StormChainError
 
 NumberedRows = Iterator[tuple[int, object]]
 _Line = tuple[int, Sequence[object]]
+_Header = tuple[int, tuple[str, ...]]
 _HEADER_WITHIN = 30  # rows that are not blank
 
 
@@ -22,7 +23,10 @@ def delimited_rows(text: str, source: str, *, delimiters: str) -> NumberedRows:
     opening = text[:50_000]
     headers = {mark: _header(_lines(opening, source, mark, strict=False)) for mark in delimiters}
     delimiter = max(delimiters, key=lambda mark: _merit(headers[mark]))
-    return _rows_under(headers[delimiter], _lines(text, source, delimiter, strict=True), source)
+    _, names = header = headers[delimiter]
+    # Under a header typed as "id, time, text", the spaces belong to the delimiter and not to the texts.
+    spaced = len(names) > 1 and all(name.startswith(" ") for name in names[1:])
+    return _rows_under(header, _lines(text, source, delimiter, strict=True, spaced=spaced), source)
 
 
 def workbook_sheets(data: bytes, source: str) -> list[tuple[str, NumberedRows]]:
@@ -49,9 +53,9 @@ def workbook_sheets(data: bytes, source: str) -> list[tuple[str, NumberedRows]]:
     return [(name, _rows_under(headers[name], sheets[name], name)) for name in with_text]
 
 
-def _lines(text: str, source: str, delimiter: str, *, strict: bool) -> Iterator[_Line]:
+def _lines(text: str, source: str, delimiter: str, *, strict: bool, spaced: bool = False) -> Iterator[_Line]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=strict)
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=strict, skipinitialspace=spaced)
     number = 1
     try:
         for cells in reader:
@@ -64,19 +68,19 @@ def _lines(text: str, source: str, delimiter: str, *, strict: bool) -> Iterator[
         ) from error
 
 
-def _header(lines: Iterable[_Line]) -> tuple[int, tuple[str, ...]]:
+def _header(lines: Iterable[_Line]) -> _Header:
     """The early row that looks most like a header. What stands above it is a title."""
     filled = ((number, tuple(map(str, cells))) for number, cells in lines if not all(map(is_blank, cells)))
     return max(islice(filled, _HEADER_WITHIN), key=_merit, default=(0, ()))
 
 
-def _merit(line: tuple[int, tuple[str, ...]]) -> tuple[bool, int, bool]:
+def _merit(line: _Header) -> tuple[int, bool, bool]:
     _, names = line
     fields = find_columns(names)
-    return "text" in fields, len(fields), sum(map(bool, names)) > 1
+    return len({columns[0] for columns in fields.values()}), "text" in fields, sum(map(bool, names)) > 1
 
 
-def _rows_under(header: tuple[int, tuple[str, ...]], lines: Iterable[_Line], source: str) -> NumberedRows:
+def _rows_under(header: _Header, lines: Iterable[_Line], source: str) -> NumberedRows:
     start, names = header
     columns = find_columns(names)
     if names and "text" not in columns:

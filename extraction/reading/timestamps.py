@@ -20,7 +20,11 @@ _CLOCK = re.compile(
     )?""",
     re.VERBOSE,
 )
-_ENGLISH_FORMS = ("%a %b %d %H:%M:%S %z %Y", "%a, %d %b %Y %H:%M:%S %z")  # Weibo's and RSS's
+_ENGLISH_FORMS = (
+    "%a %b %d %H:%M:%S %z %Y",  # Weibo
+    "%a, %d %b %Y %H:%M:%S %z",  # RSS
+    *(day + clock for day in ("%d %b %Y", "%b %d, %Y") for clock in ("", " %H:%M", " %H:%M:%S")),
+)
 
 
 def read_timestamp(cell: str) -> datetime:

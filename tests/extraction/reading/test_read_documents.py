@@ -1,0 +1,159 @@
+import io
+import json
+import sys
+from datetime import datetime
+from pathlib import Path
+
+import pytest
+import xlsxwriter
+
+from extraction.reading import read_documents
+from ontology.errors import StormChainError
+
+POSTED = datetime(2018, 9, 16, 17, 20)
+EXPECTED = [("1", POSTED, '树倒了, 他说"快跑"\n路断了'), ("2", None, "水\u2028退了")]
+RECORDS = [
+    {"id": 1, "time": "2018-09-16 17:20", "text": EXPECTED[0][2]},
+    {"id": "2", "time": None, "text": EXPECTED[1][2]},
+]
+JSON_LINES = [json.dumps(record, ensure_ascii=False) for record in RECORDS]
+HEADER, FIRST, SECOND = "id|time|text", '1|2018-09-16 17:20|"树倒了, 他说""快跑""\n路断了"', "2||水\u2028退了"
+
+
+def table(*lines, delimiter=",", end="\n"):
+    return "".join(line.replace("|", delimiter) + end for line in lines)
+
+
+def save(path, content, encoding="utf-8"):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode(encoding))
+    return path
+
+
+def save_workbook(path, sheets):
+    with xlsxwriter.Workbook(path, {"default_date_format": "yyyy-mm-dd hh:mm"}) as workbook:
+        for name, rows in sheets.items():
+            sheet = workbook.add_worksheet(name)
+            for number, cells in enumerate(rows):
+                sheet.write_row(number, 1, cells)
+    return path
+
+
+def read(*paths):
+    return list(read_documents(paths))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
+@pytest.mark.parametrize(
+    ("name", "content", "rows"),
+    [
+        ("a.jsonl", "\n".join(JSON_LINES), [1, 2]),
+        ("a.jsonl", "\r\n{}\r\n" + "\r\n\r\n".join(JSON_LINES) + "\r\n", [3, 5]),
+        ("a.json", json.dumps(RECORDS, ensure_ascii=False, indent=1), [2, 7]),
+        ("a.csv", table(HEADER, FIRST, SECOND), [2, 4]),
+        ("a.CSV", table(HEADER, FIRST, SECOND, delimiter=";", end="\r\n"), [2, 4]),
+        ("a.csv", table(HEADER, FIRST, SECOND, delimiter=", "), [2, 4]),
+        ("a.csv", table(HEADER, FIRST, SECOND, delimiter="\t"), [2, 4]),
+        ("a.tsv", table(HEADER, FIRST, SECOND, delimiter="\t"), [2, 4]),
+        ("a.csv", table("微博内容", "日期|2018年9月", "", HEADER, FIRST, "||", SECOND), [5, 8]),
+        ("a.csv", table(HEADER, FIRST, "\ufeff" + HEADER, SECOND + "||"), [2, 5]),
+        ("a.csv", table(HEADER + "|url", FIRST, SECOND), [2, 4]),
+    ],
+)
+def test_files_as_people_save_them_give_the_same_documents(tmp_path, name, content, rows, encoding):
+    documents = read(save(tmp_path / name, content, encoding))
+    assert [(document.id, document.time, document.text) for document in documents] == EXPECTED
+    assert [(document.file, document.row) for document in documents] == [(name, row) for row in rows]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+@pytest.mark.parametrize("text", ["台风", "颱風", "😭😭😭😭", "！！！？？①②", "向App求助", "雨" * 150_000], ids=len)
+def test_tiny_odd_and_long_texts_are_decoded_rightly(tmp_path, text, encoding):
+    assert [document.text for document in read(save(tmp_path / "a.csv", f"text\n{text}", encoding))] == [text]
+
+
+def test_a_row_with_an_empty_text_is_kept(tmp_path):
+    documents = read(save(tmp_path / "a.csv", "id,text\n1,\n,\n2\n"))
+    assert [(document.id, document.text) for document in documents] == [("1", ""), ("2", "")]
+
+
+@pytest.mark.parametrize(("name", "content"), [("a.csv", ""), ("a.csv", "id,text\n"), ("a.json", "[]")])
+def test_a_file_with_no_rows_gives_no_documents(tmp_path, name, content):
+    assert read(save(tmp_path / name, content)) == []
+
+
+def test_every_sheet_with_a_text_column_is_read_with_excels_row_numbers(tmp_path):
+    sheets = {
+        "说明": [["导出说明"]],
+        "一": [[], ["台风微博"], ["id", "发布时间", "正文"], [4285001234567890, POSTED, "树倒了"]],
+        "空": [],
+        "二": [["text", "time", "id"], [], ["水退了", 43359.5, 7]],
+    }
+    documents = read(save_workbook(tmp_path / "a.xlsx", sheets))
+    assert [(document.id, document.time, document.text, document.row) for document in documents] == [
+        ("4285001234567890", POSTED, "树倒了", 4),
+        ("7", datetime(2018, 9, 16, 12), "水退了", 3),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ([["text", "time"], ["水退了", "昨天"]], "a.xlsx, sheet '一', row 2: cannot read the time"),
+        ([["id", "备注"], [1, "水退了"]], "a.xlsx: no text column .*'id', '备注'"),
+    ],
+)
+def test_a_bad_workbook_is_named_with_its_cause(tmp_path, rows, message):
+    with pytest.raises(StormChainError, match=message):
+        read(save_workbook(tmp_path / "a.xlsx", {"一": rows}))
+
+
+def test_a_folder_is_read_in_order_without_hidden_lock_and_other_files(tmp_path):
+    for name in ["c.csv", "a.csv", "b/d.csv", ".e.csv", ".git/f.csv", "~$g.xlsx", "notes.txt"]:
+        save(tmp_path / name, "text\n水退了")
+    (tmp_path / "b" / "loop").symlink_to(tmp_path)
+    assert [document.file for document in read(tmp_path)] == ["a.csv", "d.csv", "c.csv"]
+
+
+def test_a_dash_reads_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(JSON_LINES).encode())))
+    assert [(document.id, document.time, document.text) for document in read(Path("-"))] == EXPECTED
+
+
+def test_a_missing_file_is_reported_before_any_is_read(tmp_path):
+    with pytest.raises(StormChainError, match=r"gone\.csv: no such file"):
+        next(read_documents([save(tmp_path / "a.csv", "text\n水退了"), tmp_path / "gone.csv"]))
+
+
+def test_a_folder_with_nothing_readable_is_an_error(tmp_path):
+    with pytest.raises(StormChainError, match="nothing to read"):
+        read(save(tmp_path / "notes.txt", "水退了").parent)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.pdf", "text", ": nothing to read"),
+        ("a.csv", b"text\n\xff\xff\xff", ": not UTF-8"),
+        ("a.csv", "id,备注\n1,水退了", ", row 1: no text column (found 'id', '备注')"),
+        ("a.csv", "id,time,type,备注\n1,,text,水退了", ", row 1: no text column"),
+        ("a.csv", "text,text\n甲,乙", ", row 1: two columns are named 'text'"),
+        ("a.csv", 'id,text\n1,树倒了\n2,"水退了\n3,路通了\n', ", row 3: a cell opens with a quote"),
+        ("a.csv", 'id,text\n1,"水退了\n2,"路通了"\n', ", row 2: a cell opens with a quote"),
+        ("a.csv", "id,text\n1,水退了,路通了\n", ", row 2: 3 cells under a header of 2"),
+        ("a.csv", 'time,text\n"9月\n16日",水退了\n', ", row 2: cannot read the time"),
+        ("a.jsonl", '{"text": "甲"}\n{"text": "乙\n{"text": "丙"}', ", row 2: invalid JSON"),
+        ("a.jsonl", '{"text": "甲\\ud83d"}', ", row 1: 'text' holds half a character"),
+        ("a.jsonl", '{"a":' * 100_000, ", row 1: invalid JSON"),
+        ("a.json", '[\n{"text": "甲"},\n', ", row 2: the JSON array is cut short"),
+        ("a.json", '["甲"]', ", row 1: not a record"),
+        ("a.xlsx", b"PK\x03\x04 cut short", ": not a readable workbook"),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_bad_input_gets_one_line_with_the_file_and_row(tmp_path, name, content, message):
+    path = save(tmp_path / name, content)
+    with pytest.raises(StormChainError) as raised:
+        read(path)
+    assert str(raised.value).startswith(f"{path}{message}")
+    assert "\n" not in str(raised.value)
