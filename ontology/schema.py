@@ -14,6 +14,7 @@ CYCLONE_ACTION = "CycloneAction"
 CYCLONE_GRADE = "CycloneGrade"
 CYCLONE = "Typhoon"
 RAIN = "Rainstorm"
+LANDFALL = "landfall"
 
 
 @dataclass(frozen=True)
