@@ -1,0 +1,163 @@
+"""Read one place name, such as 广东台山市海宴镇沿海, with no regard to the document around it."""
+
+import re
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from extraction.grounding.places.divisions import CHINA, gazetteer
+from extraction.grounding.places.names import INITIALS, names
+
+_LONGEST_NAME = 15
+_LEAD = re.compile(r"(?:[中我]国(?=..)|[ ·•,\-—的]|首都(?!机场|国际))*")
+_KIND = re.compile(r"自治[区州县]|地区|[省市县州](?!区)|区(?=..)")  # 增城市, 恩施州: a former or loose ending
+_BEARING = (
+    r"(?:[东西南北中偏]{1,3}[部方侧端岸]?|[以和及与至到的一带等地大部分各全境内外主老城市郊辖县区省州府岛都]|沿[海岸江河线]|"
+    r"近[海岸]|附近|周边|交界处?|[海洋][面域区上]|[山片灾]区|[半群]岛|平原|盆地|高原|流域|中心|局地|多地|[上下]游| )"
+)
+_ONLY_BEARINGS = re.compile(rf"(?:{_BEARING})*+")
+_AT_SEA = re.compile(r"[东西南北中]+部|[海洋][面域区上]")
+_ROAD = re.compile(r"[东西南北中一二三四五]{0,2}(?:路|街(?![道区])|大[道街]|巷|胡同|高速|高铁|铁路|公路)")
+_NATURE = re.compile(r"[河江湖山溪岭]")
+_FACILITY = re.compile(
+    r"[东西南北]?(?:[河江湖山溪岭湾港站桥村]|大桥|水库|火车站|高铁站?|(?:国际)?机场|地铁站?|公园|广场|花园|大学|学院|"
+    r"(?:人民)?医院|中学|小学|社区|小区|景区|隧道|码头|口岸|大厦)$"
+)
+_SPOT = re.compile(
+    r"(?:[路街道巷桥站库坝堤闸线港河江渠湖村苑园场厦楼院校馆店厂环口段寓湾]|胡同|高速|[高地]铁|城际|[小社景]区|[大中小]学|"
+    r"中心|码头|口岸|立交|枢纽|基地)$"
+)
+_POSITION = re.compile(r"[北南]纬|[东西]经|\d°")
+_ABROAD = re.compile(r"[^\d]{2,}[省邦郡]|.{3,}州|[欧非美亚]洲|[东南中西]+[亚欧非]$")
+_RUN_OF_INITIALS = re.compile(rf"([{''.join(INITIALS)}]+)(?:[两二三四五][地省市区]+)?")
+_PLAIN_INITIALS = set("京津冀晋辽沪苏浙皖闽赣鲁豫鄂湘粤桂琼渝川黔滇陕港澳")
+
+
+class Need(IntEnum):
+    """How much the document must already point to a candidate before it is believed."""
+
+    NOTHING = 0
+    NO_RIVAL = 1  # its province is named, or no other place is
+    PROVINCE = 2
+    CITY = 3
+
+
+class Address(NamedTuple):
+    candidates: tuple[tuple[str, Need], ...] = ()  # it is one of these
+    outermost: str | None = None  # the broadest place that it names for sure: 广东 in 广东台山
+    members: tuple[str, ...] = ()  # it is all of these: 京津冀
+    region: tuple[str, ...] = ()  # it is somewhere in these: 华南
+    spot: str | None = None
+    abroad: bool = False  # unknown, but by its form not in China
+
+
+class _Step(NamedTuple):
+    start: int
+    end: int
+    codes: tuple[str, ...]
+    short: bool
+
+
+@lru_cache(maxsize=50_000)
+def parse(name: str) -> Address:
+    if _POSITION.search(name):
+        return Address()
+    name = name[_skip(name, 0) :]
+    steps = _steps(name)
+    end = steps[-1].end if steps else 0
+    if wide := _wide_area(name, end):
+        return wide
+    if not steps:
+        return Address(spot=_spot(name), abroad=bool(_ABROAD.match(name)))
+    last, rest = steps[-1], name[_skip(name, end) :]
+    codes = last.codes
+    if _AT_SEA.match(rest):
+        codes = tuple(code for code in codes if gazetteer().place(code).precision == "sea") or codes
+    if _ONLY_BEARINGS.fullmatch(rest):
+        rest = ""
+    needs = (Need.NOTHING if len(steps) > 1 else _need(code, name[:end], last.short, rest) for code in codes)
+    # 深圳机场 keeps its 深圳, without which it would name nothing.
+    spot = _spot(name[last.start :] if _FACILITY.match(rest) or (not rest and name.endswith("机场")) else rest)
+    line = gazetteer().lineage(gazetteer().common(codes) or CHINA)
+    outermost = next((code for code in reversed(line) if code in steps[0].codes), None)
+    return Address(tuple(zip(codes, needs, strict=True)), outermost, spot=spot)
+
+
+def _skip(name: str, start: int) -> int:
+    lead = _LEAD.match(name, start)
+    return lead.end() if lead else start
+
+
+def _spot(name: str) -> str | None:
+    return name if len(name) > 1 and _SPOT.search(name) else None
+
+
+def _wide_area(name: str, read: int) -> Address | None:
+    """A region or a run of provinces' initials, unless the divisions read so far explain more of the name."""
+    for end in range(min(len(name), _LONGEST_NAME), max(read, 2) - 1, -1):
+        if name[:end] in names().regions and _ONLY_BEARINGS.fullmatch(name, end):
+            return Address(region=names().regions[name[:end]])
+    run = _RUN_OF_INITIALS.match(name)
+    if run and not read and _PLAIN_INITIALS & set(run[1]) and _ONLY_BEARINGS.fullmatch(name, run.end()):
+        return Address(members=tuple(INITIALS[initial] for initial in run[1]))
+    return None
+
+
+def _steps(name: str) -> list[_Step]:
+    """The divisions that the name starts with, each inside the one before."""
+    steps: list[_Step] = []
+    start = 0
+    while step := _step(name, start, steps[-1].codes if steps else ()):
+        steps.append(step)
+        start = _skip(name, step.end)
+        if _ONLY_BEARINGS.fullmatch(name, start) and name[start:] not in names().full:
+            break  # 四川南部 is not 南部县
+    return steps
+
+
+def _step(name: str, start: int, outer: tuple[str, ...]) -> _Step | None:
+    for end in range(min(len(name), start + _LONGEST_NAME), start, -1):
+        word = name[start:end]
+        if codes := _inside(names().full.get(word, []), outer):
+            if not _ROAD.match(name, end) or word[-1] in "省市区县镇乡道":
+                return _Step(start, end, codes, short=False)
+        elif (codes := _inside(names().short.get(word, []), outer)) and not _ROAD.match(name, end):
+            if kind := _KIND.match(name, end):
+                return _Step(start, kind.end(), _of_kind(codes, kind.group()), short=True)
+            if codes := tuple(code for code in codes if _may_be_short_for(code, word, name[end:], outer)):
+                return _Step(start, end, codes, short=True)
+    return None
+
+
+def _inside(codes: list[str], outer: tuple[str, ...]) -> tuple[str, ...]:
+    if not outer:
+        return tuple(codes)
+    # A place abroad has only its country's code, so 菲律宾吕宋岛 stays where it is.
+    return tuple(code for code in codes if any(above in outer for above in gazetteer().lineage(code)[-3:]))
+
+
+def _of_kind(codes: tuple[str, ...], ending: str) -> tuple[str, ...]:
+    """海南州 is the prefecture, not the province; and no township is called a city or a county."""
+    upper = tuple(code for code in codes if len(code) != 9)
+    return tuple(code for code in upper if gazetteer().place(code).name.endswith(ending)) or upper or codes
+
+
+def _may_be_short_for(code: str, word: str, rest: str, outer: tuple[str, ...]) -> bool:
+    precision = gazetteer().place(code).precision
+    if precision == "township":
+        under_a_province = bool(outer) and all(gazetteer().place(above).city is None for above in outer)
+        return word[-1] not in "路街道" and not _NATURE.fullmatch(rest) and not (under_a_province and rest)
+    return not (precision == "county" and _NATURE.fullmatch(rest))  # 金水河 runs through more than 金水区
+
+
+def _need(code: str, word: str, short: bool, rest: str) -> Need:
+    place = gazetteer().place(code)
+    if place.precision == "township":
+        if short:
+            return Need.CITY if rest or word in names().words else Need.PROVINCE
+        return Need.NO_RIVAL
+    if word in names().words or (len(word) == 2 and word[0] in "东西南北中" and word[1] == "区"):
+        return Need.CITY
+    if short and rest and place.precision in ("county", "country", "sea"):
+        return Need.PROVINCE if len(word) == 2 else Need.NO_RIVAL
+    return Need.NOTHING

@@ -1,0 +1,41 @@
+"""Which sentence, clause and hashtag an offset lies in."""
+
+import re
+from bisect import bisect_right
+
+from extraction.sentences import sentences
+
+_HASHTAG = re.compile(r"#[^#\n。]{1,40}#")
+_HEADLINE_END = re.compile(r"】|//")
+_CLAUSE_END = re.compile(r"[，；;#【|]|(?<!\d),|,(?!\d)")
+
+
+class Parts:
+    """A text cut at the given offsets."""
+
+    def __init__(self, cuts: set[int], length: int) -> None:
+        self._cuts = sorted(cuts | {0, length})
+
+    def around(self, offset: int) -> range:
+        index = min(bisect_right(self._cuts, offset), len(self._cuts) - 1)
+        return range(self._cuts[index - 1], self._cuts[index])
+
+
+class Layout:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        ends = {end for _, end in sentences(text)} | {match.end() for match in _HEADLINE_END.finditer(text)}
+        self.sentence = Parts(ends, len(text)).around
+        self.clause = Parts(ends | {match.end() for match in _CLAUSE_END.finditer(text)}, len(text)).around
+        self._hashtag_edges = [edge for match in _HASHTAG.finditer(text) for edge in match.span()]
+
+    def in_hashtag(self, offset: int) -> bool:
+        return bisect_right(self._hashtag_edges, offset) % 2 == 1
+
+    def before(self, offset: int, reach: int) -> str:
+        """What leads up to an offset in its clause."""
+        return self.text[max(self.clause(offset).start, offset - reach) : offset]
+
+    def after(self, offset: int, reach: int) -> str:
+        """What follows an offset in its sentence."""
+        return self.text[offset : min(self.sentence(offset - 1).stop, offset + reach)]

@@ -1,0 +1,120 @@
+"""Find each time that a document names a place, and the part that the place plays there."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from functools import cache
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick, MatchKind
+
+from extraction.grounding.places.addresses import Address, parse
+from extraction.grounding.places.divisions import CHINA, gazetteer
+from extraction.grounding.places.layout import Layout
+from extraction.grounding.places.names import names
+from extraction.grounding.places.tables import written
+from extraction.records import Span
+
+
+class Role(Enum):
+    SCENE = auto()
+    TOPIC = auto()  # in a hashtag
+    CHECK_IN = auto()
+    AUTHORITY = auto()  # the area of a body that warns or commands
+    AGENCY = auto()  # the area of any other local body
+    NATIONAL = auto()  # a national body, whose seat says nothing
+    ASIDE = auto()  # a dateline, a helper's home, a point to measure from
+
+
+class Naming(NamedTuple):
+    start: int
+    end: int
+    span: int | None  # its index, if it is a place span
+    address: Address
+    role: Role
+
+
+_CHECK_IN = re.compile(r"(?:^|\D)2$|我在这里[:：]$")
+_ASIDE_BEFORE = re.compile(
+    r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|新华社|中新[社网]|(?:记者|本台)[在从于])$"
+)
+_ASIDE_AFTER = re.compile(
+    r" ?(?:\d{1,2}月\d{1,2}日)?(?:电[ (（)）:：，]|电$|[专消]?[讯息][ (（)）:：，])|时间|[日晚时商早]报|卫视|报道|籍|"
+    r"[东西南北偏]{1,4}方向?大?约?\d|[^，,]{0,12}?(?:召开|举行)[^，,]{0,8}(?:发布会|吹风会)"
+)
+_HELPING = re.compile(r"[^，,；]{0,20}?(?:驰援|增援|支援|援助|援[豫京冀粤琼]|捐[赠款助]|[赶奔]赴)")
+_HELPED = re.compile(r"(?:[驰增支]援|援助|[向为给往赴到在])$")
+_NATIONAL = re.compile(r"中央|国家|中国|国务院|全国|联合|世界|.{1,6}部$")
+_AUTHORITY = re.compile(
+    r"气象|天文台|防总|防指|防办|三防|防汛|指挥部|应急[管办局厅]|政府|[省市县区]委|水[文利务]|教育|民政|减灾"
+)
+_OUTSIDER = re.compile(r"[报网社台刊]$|广播|电视|新闻|传媒|大学|研究|银行|基金会|商会|有限公司")
+_PARENT_BODY = re.compile(r"(?:南方电网|国家电网|国网|武警|中国(?:移动|联通|电信|铁路|铁塔))(?=..)")
+
+
+def find_namings(layout: Layout, spans: Sequence[Span]) -> list[Naming]:
+    """In reading order."""
+    found = []
+    for index, span in enumerate(spans):
+        if span.element == "place":
+            found.append(_place(layout, span.start, span.end, index))
+        elif span.element == "org":
+            found.append(_body(layout, span))
+    return sorted([*found, *_untagged(layout, spans)], key=lambda naming: naming.start)
+
+
+def _place(layout: Layout, start: int, end: int, span: int | None) -> Naming:
+    name, before, after = layout.text[start:end], layout.before(start, 6), layout.after(end, 30)
+    if _CHECK_IN.search(before) and ("·" in name or not after.strip()):
+        role = Role.CHECK_IN
+    elif _ASIDE_BEFORE.search(before) or _ASIDE_AFTER.match(after):
+        role = Role.ASIDE
+    elif layout.in_hashtag(start):
+        role = Role.TOPIC
+    else:
+        role = Role.ASIDE if _HELPING.match(after) and not _HELPED.search(before) else Role.SCENE
+    return Naming(start, end, span, parse(name), role)
+
+
+def _body(layout: Layout, span: Span) -> Naming:
+    name = layout.text[span.start : span.end]
+    parent = _PARENT_BODY.match(name)
+    address = parse(name[parent.end() :] if parent else name)._replace(spot=None, abroad=False)
+    if not parent and _NATIONAL.match(name) and (not address.candidates or name.startswith("中国")):
+        return Naming(span.start, span.end, None, Address(), Role.NATIONAL)
+    if _HELPING.match(layout.after(span.end, 30)):
+        role = Role.ASIDE
+    elif _AUTHORITY.search(name):
+        role = Role.AUTHORITY
+    else:
+        role = Role.ASIDE if _OUTSIDER.search(name) and "电网" not in name else Role.AGENCY
+    return Naming(span.start, span.end, None, address, role)
+
+
+@cache
+def _plain_names() -> AhoCorasick:
+    """The names that are safe to pick out of running text."""
+    upper = [row for row in gazetteer().divisions.values() if len(row[0]) == 6]
+    full = {folded or name for _, name, folded, *_ in upper if len(name) > 2}
+    short = {short for code, _, _, short, *_ in upper if code.endswith("00") or len(short) > 2}
+    countries = {name for code, name, *_ in written("abroad.txt") if code != CHINA}
+    return AhoCorasick(sorted((full | short | countries) - names().words - {""}), MatchKind.LeftmostLongest)
+
+
+# What makes a match part of a longer word or name: 晚上海水, 入海口, 四川路, @北京小王.
+_RUNS_ON_FROM = re.compile(r"(?:[晚早马路加]|[入出])$|[@L《][^ ：:，,》]*$")
+_RUNS_ON_TO = re.compile(
+    r"[东西南北中]?(?:路(?![面上段边况])|街(?![头道上])|大[道街学])|[人话菜籍]|[^ ，。]{0,8}的(?:微博|秒拍)"
+)
+
+
+def _untagged(layout: Layout, spans: Sequence[Span]) -> Iterator[Naming]:
+    """Well-known names that the tagger missed, or left inside an event's span."""
+    taken = bytearray(len(layout.text))
+    for span in spans:
+        if span.element in ("place", "org", "name", "time"):
+            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+    for _, start, end in _plain_names().find_matches_as_indexes(layout.text):
+        if not (any(taken[start:end]) or _RUNS_ON_FROM.search(layout.before(start, 8))):
+            if not _RUNS_ON_TO.match(layout.after(end, 12)):
+                yield _place(layout, start, end, None)

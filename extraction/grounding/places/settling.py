@@ -1,0 +1,74 @@
+"""Settle which place each name means: by its sentence, then by its document, else at the level that is sure."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from extraction.grounding.places.addresses import Address, Need
+from extraction.grounding.places.divisions import gazetteer
+from extraction.grounding.places.layout import Layout
+from extraction.grounding.places.namings import Naming, Role
+
+# A broader place wins a shared name, unless the narrower one's city is named: each step of support is worth two.
+_HEAD_START = {"province": 9.0, "country": 0.0, "sea": 0.0, "city": 0.0, "county": -3.0, "township": -6.5}
+_PROVINCE, _CITY, _COUNTY = 1, 2, 3
+
+
+class _Context:
+    """The places that some names point to unaided, with all that contains them."""
+
+    def __init__(self, addresses: Iterable[Address] = ()) -> None:
+        self._witnesses: dict[str, set[Address]] = defaultdict(set)
+        self._addresses: set[Address] = set()
+        for address in addresses:
+            named = [*address.members, *filter(None, [_choose(address, _NO_CONTEXT, _NO_CONTEXT)])]
+            for code in named + list(address.region if gazetteer().common(address.region) else ()):
+                self._addresses.add(address)
+                for above in gazetteer().lineage(code):
+                    self._witnesses[above].add(address)
+
+    def names_another(self, address: Address) -> bool:
+        return len(self._addresses) > (address in self._addresses)
+
+    def support(self, code: str, address: Address) -> int:
+        """How closely other names point to a place: 0, or the level of the narrowest division that they share."""
+        for above in gazetteer().lineage(code):
+            witnesses = self._witnesses.get(above, ())
+            if len(witnesses) > (address in witnesses):
+                place = gazetteer().place(above)
+                return _COUNTY if place.county else _CITY if place.city or above[0] == "8" else _PROVINCE
+        return 0
+
+
+_NO_CONTEXT = _Context()
+
+
+def settle(layout: Layout, namings: Sequence[Naming]) -> list[str | None]:
+    """The code that each naming stands for, where there is one."""
+    by_sentence = defaultdict(set)
+    for naming in namings:
+        if naming.role is not Role.ASIDE:
+            by_sentence[layout.sentence(naming.start)].add(naming.address)
+    document = _Context(set().union(*by_sentence.values()))
+    sentences = defaultdict(_Context, {part: _Context(addresses) for part, addresses in by_sentence.items()})
+    return [_choose(naming.address, sentences[layout.sentence(naming.start)], document) for naming in namings]
+
+
+def _choose(address: Address, sentence: _Context, document: _Context) -> str | None:
+    if len(address.candidates) == 1 and address.candidates[0][1] is Need.NOTHING:
+        return address.candidates[0][0]
+    supports = {code: document.support(code, address) for code, _ in address.candidates}
+    unopposed = not document.names_another(address)
+    believed = [code for code, need in address.candidates if _is_met(need, supports[code], unopposed)]
+    if not believed:
+        return None
+    levels = {code: gazetteer().place(code).precision for code in believed}
+    level = levels[max(believed, key=lambda code: _HEAD_START[levels[code]] + 2 * min(supports[code], _CITY))]
+    ranks = {code: (sentence.support(code, address), supports[code]) for code in believed if levels[code] == level}
+    best = max(ranks.values())
+    return gazetteer().common([code for code, rank in ranks.items() if rank == best])
+
+
+def _is_met(need: Need, support: int, unopposed: bool) -> bool:
+    if need is Need.CITY:
+        return support >= _CITY
+    return need is Need.NOTHING or support >= _PROVINCE or (need is Need.NO_RIVAL and unopposed)

@@ -1,0 +1,113 @@
+"""Choose the setting that an event belongs to: in its clause, else its sentence, else its document."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from extraction.grounding.places.divisions import CHINA, gazetteer
+from extraction.grounding.places.layout import Layout
+from extraction.grounding.places.namings import Role
+from extraction.grounding.places.settings import Setting
+from extraction.records import Span
+from ontology.schema import CYCLONE
+
+# What may stand between an event and a place that follows it: 登陆广东, 最大雨量…，出现在房山.
+_OBJECT = re.compile(r"[了于在至到向往]{0,2}(?:我国)?")
+_APPOSITION = re.compile(
+    r"[(（](?:出现在|位于)?|[，,]? ?(?:主要|分别)?(?:出现|发生|集中|分布)[在于]|[，,]?(?:位于|地点[为是在:：])"
+)
+_OWN_AREA = re.compile(r"[中我]国")
+
+
+class Tie(NamedTuple):
+    codes: tuple[str, ...] = ()
+    stated: bool = False
+    setting: Setting | None = None
+
+
+class _Row:
+    """Settings in reading order."""
+
+    def __init__(self, settings: Iterable[Setting]) -> None:
+        self._settings = list(settings)
+        self._starts = [setting.start for setting in self._settings]
+
+    def last(self, start: int, stop: int) -> Setting | None:
+        index = bisect_left(self._starts, stop) - 1
+        return self._settings[index] if index >= 0 and self._starts[index] >= start else None
+
+    def first(self, start: int, stop: int) -> Setting | None:
+        index = bisect_left(self._starts, start)
+        return self._settings[index] if index < len(self._starts) and self._starts[index] < stop else None
+
+
+class Ties:
+    def __init__(self, layout: Layout, settings: Sequence[Setting], home: str | None) -> None:
+        self._layout, self._home = layout, home
+        known = [setting for setting in settings if setting.codes or setting.elsewhere]
+        self.scenes = _Row(setting for setting in known if setting.role is Role.SCENE)
+        self.topics = _Row(setting for setting in known if setting.role is Role.TOPIC)
+        self._bodies = _Row(s for s in known if s.role in (Role.AUTHORITY, Role.AGENCY, Role.NATIONAL))
+        self._spots = _Row(s for s in settings if s.spot and s.role in (Role.SCENE, Role.TOPIC))
+
+    def tie(self, span: Span) -> Tie:
+        if setting := self._in_sentence(span):
+            return Tie(setting.codes, True, setting)
+        if span.element == "action":
+            return Tie()  # a cyclone moves on, so an earlier place says nothing of this step
+        return self._carried(span)
+
+    def spot(self, span: Span) -> str | None:
+        setting = self._in_clause(span, self._spots)
+        other = self._in_clause(span, self.scenes)
+        if setting and other and setting.start < other.start < span.start:
+            return None  # a nearer place has taken over
+        return setting.spot if setting else None
+
+    def _in_clause(self, span: Span, row: _Row) -> Setting | None:
+        clause = self._layout.clause(span.start)
+        before, after = row.last(clause.start, span.end), row.first(span.end, span.end + 12)
+        if after:
+            takes_object = span.element == "action" or (span.element == "response" and not before)
+            link = _OBJECT if takes_object and after.start in clause else _APPOSITION
+            if link.fullmatch(self._layout.text, span.end, after.start):
+                return after
+        return before or row.first(span.end, clause.stop)
+
+    def _in_sentence(self, span: Span) -> Setting | None:
+        if self._layout.in_hashtag(span.start):
+            return self._in_clause(span, self.topics)
+        sentence, clause = self._layout.sentence(span.start), self._layout.clause(span.start)
+        if own := self._in_clause(span, self.scenes):
+            return own
+        earlier = self.scenes.last(sentence.start, span.start)
+        later = self.scenes.first(span.end, sentence.stop)
+        # A weather service tracks cyclones far from its own area.
+        body = None if span.element == "action" or span.kind == CYCLONE else self._bodies.last(sentence.start, span.end)
+        if body and body.role is Role.NATIONAL:
+            return body if span.element == "response" and body.start in clause else earlier or later
+        if body and earlier:
+            own_act = span.element == "response" and body.role is Role.AUTHORITY and body.start > earlier.start
+            return body if own_act or (body.start > earlier.start and _inside(body, earlier)) else earlier
+        if body and later:
+            return body if span.element == "response" and body.role is Role.AUTHORITY else later
+        return earlier or later or body
+
+    def _carried(self, span: Span) -> Tie:
+        """The place last spoken of in the paragraph, else what the document is about."""
+        previous = self.scenes.last(0, span.start)
+        if previous and not self._layout.in_hashtag(span.start):
+            whole = gazetteer().common(previous.codes)
+            if whole and whole != CHINA and gazetteer().place(whole).precision != "sea":
+                return Tie((whole,), False, previous)
+            if previous.elsewhere:
+                return Tie()
+        topic = self.topics.last(0, span.start) or self.topics.first(span.start, len(self._layout.text))
+        if self._home:
+            return Tie((self._home,))
+        return Tie(topic.codes, False, topic) if topic and len(topic.codes) == 1 else Tie()
+
+
+def _inside(part: Setting, whole: Setting) -> bool:
+    return bool(part.codes) and any(gazetteer().within(part.codes[0], code) for code in whole.codes)
