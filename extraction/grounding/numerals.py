@@ -1,6 +1,7 @@
 """Read numbers written in digits, in Chinese or in a mix of both: 8,365, 二十万零三千, 12万5, 两三, 十几."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ _DIGIT = f"[{''.join(_DIGITS)}]"
 _ARABIC = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}(?![0-9])|[0-9]{1,12})(?:\.[0-9]{1,6})?"
 _COEFFICIENT = rf"(?:{_ARABIC}|{_DIGIT}{{1,4}}(?:点{_DIGIT}{{1,3}})?)"
 _SCALE = "(?:[多余几来]?(?:[十百千万]|个?亿))"
+NUMBER_START = f"[0-9{''.join(_DIGITS)}数几十百千万亿]"
 # Every repeat is bounded, so a search with this pattern takes linear time.
 NUMBER = rf"(?:(?:{_COEFFICIENT}|[数几]?[十百千万亿])(?:{_SCALE}|(?<=[十百千万亿])零?{_COEFFICIENT}){{0,14}}+(?:(?<=十)几(?:[二两]十)?)?)"
 
@@ -26,6 +28,11 @@ class Number(Struct, frozen=True):
     value: float
     low: float | None = None
     at_least: bool = False
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for the words that go with numbers, such as units. The longest wins."""
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
 @lru_cache(maxsize=4096)

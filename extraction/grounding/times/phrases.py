@@ -1,13 +1,13 @@
 """Read what a time phrase says, field by field, without yet asking which day it means."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 
-from extraction.grounding.numerals import read_integer, read_number
+from extraction.grounding.numerals import any_of, read_integer, read_number
 from extraction.grounding.times import words
 
 Stretch = tuple[int, int]  # first and last
@@ -34,14 +34,10 @@ class Point(Struct, frozen=True):
     offset_unit: float = 1
 
 
-def _any_of(wordings: Iterable[str]) -> str:
-    return "|".join(sorted(wordings, key=len, reverse=True))
-
-
 _N = "(?:[0-9]{1,2}|[二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九]|零)"
 _MONTH, _DAY = "(?:1[0-2]|0?[1-9])", "(?:3[01]|[12][0-9]|0?[1-9])"
 _COUNT = "(?:[0-9]{1,3}|[一二两三四五六七八九十]{1,3}|[几数半])"
-_DURATION = rf"(?:{_COUNT}[-~—–至到])?({_COUNT})个?多?({_any_of(words.HOURS_IN)})"
+_DURATION = rf"(?:{_COUNT}[-~—–至到])?({_COUNT})个?多?({any_of(words.HOURS_IN)})"
 _LINK = "(?:起?(?:一?直|持续)?[至到]|[-~—–―〜]{1,3})"
 _WEEK = "(?:周|星期|礼拜)"
 _NOT_A_DATE = r"(?![0-9.]|[GgKk%％万亿人米级倍个吨元]|[毫厘千]米|公[里分顷斤]|小时|[mc]m)"
@@ -106,17 +102,17 @@ _WORDS: list[tuple[str, Callable[..., dict[str, Any]]]] = [
     ),
     (r"((?:19|20)[0-9]{2}) ?年(?=一月)", lambda y: {"year": int(y)}),
     (rf"([0-29][0-9])年(?={_N}月)", lambda y: {"year": int(y) + (1900 if y[0] == "9" else 2000)}),
-    (f"({_any_of(words.YEARS_FROM_NOW)})", lambda w: {"years_from_now": words.YEARS_FROM_NOW[w]}),
-    (f"({_any_of(words.YEARS_FROM_LAST)})", lambda w: {"years_from_last": words.YEARS_FROM_LAST[w]}),
+    (f"({any_of(words.YEARS_FROM_NOW)})", lambda w: {"years_from_now": words.YEARS_FROM_NOW[w]}),
+    (f"({any_of(words.YEARS_FROM_LAST)})", lambda w: {"years_from_last": words.YEARS_FROM_LAST[w]}),
     ("今(?=夏)", lambda: {"years_from_now": 0}),
-    (f"({_any_of(words.PARTS_OF_YEAR)})", lambda w: {"months": words.PARTS_OF_YEAR[w]}),
+    (f"({any_of(words.PARTS_OF_YEAR)})", lambda w: {"months": words.PARTS_OF_YEAR[w]}),
     ("(?<=年)([初底末])", lambda w: {"months": words.PARTS_OF_YEAR["年" + w]}),
-    (f"({_any_of(words.HOLIDAYS)})", _holiday),
+    (f"({any_of(words.HOLIDAYS)})", _holiday),
     (f"({_N}){_ending('月')}份?", lambda n: {"months": _both(n)}),
-    (f"({_any_of(words.STEPS)})个?月", lambda w: {"months_from_now": words.STEPS[w]}),
-    (f"(?:月|(?<=月)|(?=.旬))({_any_of(words.PARTS_OF_MONTH)})", lambda w: {"days": words.PARTS_OF_MONTH[w]}),
-    (f"({_any_of(words.STEPS)})个?(?={_WEEK})", lambda w: {"weeks_from_now": words.STEPS[w]}),
-    (f"{_WEEK}({_any_of(words.WEEKDAYS)})", lambda w: {"weekdays": words.WEEKDAYS[w]}),
+    (f"({any_of(words.STEPS)})个?月", lambda w: {"months_from_now": words.STEPS[w]}),
+    (f"(?:月|(?<=月)|(?=.旬))({any_of(words.PARTS_OF_MONTH)})", lambda w: {"days": words.PARTS_OF_MONTH[w]}),
+    (f"({any_of(words.STEPS)})个?(?={_WEEK})", lambda w: {"weeks_from_now": words.STEPS[w]}),
+    (f"{_WEEK}({any_of(words.WEEKDAYS)})", lambda w: {"weekdays": words.WEEKDAYS[w]}),
     (f"({_N}){_ending('[日号]')}(?!线|台风|风球|楼|门|桥|洪水|院|路)", lambda n: {"days": _both(n)}),
     (rf"(?<=月)({_DAY})(?![0-9时点:：]){_NOT_A_DATE}", lambda n: {"days": _both(n)}),
     (r"([0-2]?[0-9])([:：])([0-5][0-9])()(?:[:：][0-5][0-9])?[分时]?", _clock),
@@ -128,12 +124,12 @@ _WORDS: list[tuple[str, Callable[..., dict[str, Any]]]] = [
     ("([Pp][Mm])", lambda _: {"hours": words.PARTS_OF_DAY["下午"]}),
     ("UTC|世界时", lambda: {"utc": True}),
     (
-        f"(?![当次翌][^天日晚夜晨早])({_any_of(words.DAYS_FROM_LAST)})",
+        f"(?![当次翌][^天日晚夜晨早])({any_of(words.DAYS_FROM_LAST)})",
         lambda w: {"days_from_last": words.DAYS_FROM_LAST[w]},
     ),
-    (f"(?!今后|明[显确])({_any_of(words.DAYS_FROM_TODAY)})", lambda w: {"days_from_today": words.DAYS_FROM_TODAY[w]}),
+    (f"(?!今后|明[显确])({any_of(words.DAYS_FROM_TODAY)})", lambda w: {"days_from_today": words.DAYS_FROM_TODAY[w]}),
     ("(?<=明)后", lambda: {"days_from_today": 2}),
-    (f"(?![早晚][些已就在点])({_any_of(words.PARTS_OF_DAY)})", lambda w: {"hours": words.PARTS_OF_DAY[w]}),
+    (f"(?![早晚][些已就在点])({any_of(words.PARTS_OF_DAY)})", lambda w: {"hours": words.PARTS_OF_DAY[w]}),
     (f"{_LINK}|[、和及与]|(?<=[日时])一(?=[0-9])", lambda: {"link": True}),
 ]
 WORD = re.compile("|".join(f"(?P<w{index}>{pattern})" for index, (pattern, _) in enumerate(_WORDS)))

@@ -1,0 +1,29 @@
+"""The level of a warning or an activation, in one spelling."""
+
+import re
+
+from extraction.grounding.numerals import read_integer
+
+_GRADES = {
+    spelling: f"{spellings[0]}级"
+    for spellings in (("Ⅰ", "I", "L", "1", "一"), ("Ⅱ", "II", "LL", "2", "二"), ("Ⅲ", "III", "LLL", "3", "三"), ("Ⅳ", "IV", "4", "四"))
+    for spelling in spellings
+}  # fmt: skip
+_LEVEL = re.compile(
+    "(?P<colour>[红橙黄蓝白黑])(?:色|预?警|雨)"
+    f"|(?<![0-9十A-Z])(?P<grade>{'|'.join(_GRADES)}) ?级(?!大?风(?!暴潮)|阵风)"
+    "|(?<![0-9第十])(?P<signal>10|[1-9一二三八九十])号(?=.{0,6}(?:风球|波|信号|讯号|飓风|烈风|强风))"
+)
+_CHANGE = re.compile("[至为到成]|升|[上下]调|调整|降(?![雨水])|转|改")
+
+
+def level_of(phrase: str) -> str | None:
+    """A colour (红色), a grade (Ⅰ级 to Ⅳ级) or a typhoon signal (10号). Of a change of level, the new one."""
+    levels = list(_LEVEL.finditer(phrase.upper()))
+    if not levels:
+        return None
+    changed = len(levels) > 1 and _CHANGE.search(phrase, levels[0].end(), levels[-1].start())
+    level = next(level for level in levels if not changed or level.start() >= changed.end())
+    if level["colour"]:
+        return f"{level['colour']}色"
+    return _GRADES[level["grade"]] if level["grade"] else f"{read_integer(level['signal'])}号"
