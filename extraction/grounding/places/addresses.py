@@ -12,24 +12,31 @@ _LONGEST_NAME = 15
 _LEAD = re.compile(r"(?:[中我]国(?=..)|[ ·•,\-—的]|首都(?!机场|国际))*")
 _KIND = re.compile(r"自治[区州县]|地区|[省市县州](?!区)|区(?=..)")  # 增城市, 恩施州: a former or loose ending
 _BEARING = (
-    r"(?:[东西南北中偏]{1,3}[部方侧端岸]?|[以和及与至到的一带等地大部分各全境内外主老城市郊辖县区省州府岛都]|沿[海岸江河线]|"
-    r"近[海岸]|附近|周边|交界处?|[海洋][面域区上]|[山片灾]区|[半群]岛|平原|盆地|高原|流域|中心|局地|多地|[上下]游| )"
+    r"(?:中心|[东西南北中偏]{1,3}[部方侧端岸]?|[以和及与至到的一带等地大部分各全境内外主老城市郊辖县区省州府岛都]|沿[海岸江河线]|"
+    r"近[海岸]|附近|周边|交界处?|[海洋][面域区上]|[山片灾]区|[半群]岛|平原|盆地|高原|流域|局地|多地|[上下]游| )"
 )
 _ONLY_BEARINGS = re.compile(rf"(?:{_BEARING})*+")
 _AT_SEA = re.compile(r"[东西南北中]+部|[海洋][面域区上]")
 _ROAD = re.compile(r"[东西南北中一二三四五]{0,2}(?:路|街(?![道区])|大[道街]|巷|胡同|高速|高铁|铁路|公路)")
 _NATURE = re.compile(r"[河江湖山溪岭]")
 _FACILITY = re.compile(
-    r"[东西南北]?(?:[河江湖山溪岭湾港站桥村]|大桥|水库|火车站|高铁站?|(?:国际)?机场|地铁站?|公园|广场|花园|大学|学院|"
+    r"[东西南北]?(?:[河江湖山溪岭湾港站桥村]|大桥|水库|[水大]坝|水电站|新干线|火车站|高铁站?|(?:国际)?机场|地铁站?|公园|广场|花园|大学|学院|"
     r"(?:人民)?医院|中学|小学|社区|小区|景区|隧道|码头|口岸|大厦)$"
 )
 _SPOT = re.compile(
     r"(?:[路街道巷桥站库坝堤闸线港河江渠湖村苑园场厦楼院校馆店厂环口段寓湾]|胡同|高速|[高地]铁|城际|[小社景]区|[大中小]学|"
     r"中心|码头|口岸|立交|枢纽|基地)$"
 )
+_SIDE = re.compile(r"(?:[东西南北左右两沿][岸侧端]|[上中下]游|附近|一带|[东西南北])$")
 _POSITION = re.compile(r"[北南]纬|[东西]经|\d°")
-_ABROAD = re.compile(r"[^\d]{2,}[省邦郡]|.{3,}州|[欧非美亚]洲|[东南中西]+[亚欧非]$")
+_ABROAD = re.compile(
+    rf"(?:[^\d路道速]{{2,12}}[省邦郡]|[^\d路道速]{{3,12}}州|[欧非美亚]洲|[东南中西][亚欧非])(?:{_BEARING})*+$"
+)
+_STRETCH = re.compile(
+    r"(.{1,10}?(?:高速(?:公路)?|高铁|[国省]道|[路线河江渠]))(.{2,}?)(?:境内|[路河]?段)"
+)  # 京广铁路韶关段
 _RUN_OF_INITIALS = re.compile(rf"([{''.join(INITIALS)}]+)(?:[两二三四五][地省市区]+)?")
+_QUARTER = re.compile(r".[东西中][南北]")  # 桂东南 is not in 桂东县
 _PLAIN_INITIALS = set("京津冀晋辽沪苏浙皖闽赣鲁豫鄂湘粤桂琼渝川黔滇陕港澳")
 
 
@@ -68,7 +75,7 @@ def parse(name: str) -> Address:
     if wide := _wide_area(name, end):
         return wide
     if not steps:
-        return Address(spot=_spot(name), abroad=bool(_ABROAD.match(name)))
+        return _unlisted(name)
     last, rest = steps[-1], name[_skip(name, end) :]
     codes = last.codes
     if _AT_SEA.match(rest):
@@ -77,10 +84,20 @@ def parse(name: str) -> Address:
         rest = ""
     needs = (Need.NOTHING if len(steps) > 1 else _need(code, name[:end], last.short, rest) for code in codes)
     # 深圳机场 keeps its 深圳, without which it would name nothing.
-    spot = _spot(name[last.start :] if _FACILITY.match(rest) or (not rest and name.endswith("机场")) else rest)
+    is_namesake = _FACILITY.match(rest) or rest.startswith(("大学", "湾", "港")) or (not rest and name.endswith("机场"))
+    spot = _spot(name[last.start :] if is_namesake else rest)
     line = gazetteer().lineage(gazetteer().common(codes) or CHINA)
     outermost = next((code for code in reversed(line) if code in steps[0].codes), None)
     return Address(tuple(zip(codes, needs, strict=True)), outermost, spot=spot)
+
+
+def _unlisted(name: str) -> Address:
+    """A name that starts with no division, though it may be a road's or river's stretch within one."""
+    if len(name) <= 2 * _LONGEST_NAME and (stretch := _STRETCH.fullmatch(name)):
+        within = parse(stretch[2])
+        if not within.spot and any(len(code) == 6 for code, _ in within.candidates):
+            return within._replace(spot=stretch[1])
+    return Address(spot=_spot(name), abroad=bool(_ABROAD.match(name)))
 
 
 def _skip(name: str, start: int) -> int:
@@ -89,6 +106,7 @@ def _skip(name: str, start: int) -> int:
 
 
 def _spot(name: str) -> str | None:
+    name = _SIDE.sub("", name)
     return name if len(name) > 1 and _SPOT.search(name) else None
 
 
@@ -96,9 +114,11 @@ def _wide_area(name: str, read: int) -> Address | None:
     """A region or a run of provinces' initials, unless the divisions read so far explain more of the name."""
     for end in range(min(len(name), _LONGEST_NAME), max(read, 2) - 1, -1):
         if name[:end] in names().regions and _ONLY_BEARINGS.fullmatch(name, end):
-            return Address(region=names().regions[name[:end]])
+            namesakes = tuple((code, Need.CITY) for code in names().short.get(name, ()) if len(code) == 6)  # 江南区
+            return Address(namesakes, region=names().regions[name[:end]])
     run = _RUN_OF_INITIALS.match(name)
-    if run and not read and _PLAIN_INITIALS & set(run[1]) and _ONLY_BEARINGS.fullmatch(name, run.end()):
+    unread = not read or (read == 2 and bool(_QUARTER.fullmatch(name)))
+    if run and unread and _PLAIN_INITIALS & set(run[1]) and _ONLY_BEARINGS.fullmatch(name, run.end()):
         return Address(members=tuple(INITIALS[initial] for initial in run[1]))
     return None
 
@@ -110,19 +130,28 @@ def _steps(name: str) -> list[_Step]:
     while step := _step(name, start, steps[-1].codes if steps else ()):
         steps.append(step)
         start = _skip(name, step.end)
-        if _ONLY_BEARINGS.fullmatch(name, start) and name[start:] not in names().full:
-            break  # 四川南部 is not 南部县
+        if _ONLY_BEARINGS.fullmatch(name, start) and not _is_county(name[start:]):
+            break
     return steps
+
+
+def _is_county(word: str) -> bool:
+    """北京东城 is a district, though it reads like a bearing; 四川南部 is not 南部县."""
+    codes = names().full.get(word) or names().short.get(word, [])
+    return not word.endswith("部") and any(len(code) == 6 for code in codes)
 
 
 def _step(name: str, start: int, outer: tuple[str, ...]) -> _Step | None:
     for end in range(min(len(name), start + _LONGEST_NAME), start, -1):
         word = name[start:end]
+        if name.startswith(names().waters, start) and len(word) <= 3 and word not in names().full:
+            return None
         if codes := _inside(names().full.get(word, []), outer):
             if not _ROAD.match(name, end) or word[-1] in "省市区县镇乡道":
                 return _Step(start, end, codes, short=False)
         elif (codes := _inside(names().short.get(word, []), outer)) and not _ROAD.match(name, end):
-            if kind := _KIND.match(name, end):
+            kind = _KIND.match(name, end)
+            if kind and (kind.group() != "省" or any(code.endswith("0000") for code in codes)):
                 return _Step(start, kind.end(), _of_kind(codes, kind.group()), short=True)
             if codes := tuple(code for code in codes if _may_be_short_for(code, word, name[end:], outer)):
                 return _Step(start, end, codes, short=True)
@@ -144,20 +173,26 @@ def _of_kind(codes: tuple[str, ...], ending: str) -> tuple[str, ...]:
 
 def _may_be_short_for(code: str, word: str, rest: str, outer: tuple[str, ...]) -> bool:
     precision = gazetteer().place(code).precision
+    if rest.startswith(("省", "邦")):
+        return precision == "country"  # 平顺省 is not 平顺县
     if precision == "township":
+        if not outer and "村" in rest[:2]:
+            return False  # a village named after a township far away
         under_a_province = bool(outer) and all(gazetteer().place(above).city is None for above in outer)
-        return word[-1] not in "路街道" and not _NATURE.fullmatch(rest) and not (under_a_province and rest)
+        return (
+            word[-1] not in ("路街道" if outer else "路街道河江湖")
+            and not _NATURE.fullmatch(rest)
+            and not (under_a_province and rest)
+        )
     return not (precision == "county" and _NATURE.fullmatch(rest))  # 金水河 runs through more than 金水区
 
 
 def _need(code: str, word: str, short: bool, rest: str) -> Need:
     place = gazetteer().place(code)
-    if place.precision == "township":
-        if short:
-            return Need.CITY if rest or word in names().words else Need.PROVINCE
-        return Need.NO_RIVAL
     if word in names().words or (len(word) == 2 and word[0] in "东西南北中" and word[1] == "区"):
         return Need.CITY
+    if place.precision == "township":
+        return Need.NO_RIVAL if not short else Need.CITY if rest else Need.PROVINCE
     if short and rest and place.precision in ("county", "country", "sea"):
         return Need.PROVINCE if len(word) == 2 else Need.NO_RIVAL
     return Need.NOTHING

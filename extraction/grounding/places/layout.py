@@ -1,4 +1,4 @@
-"""Which sentence, clause and hashtag an offset lies in."""
+"""Which sentence, clause, hashtag and brackets an offset lies in."""
 
 import re
 from bisect import bisect_right
@@ -6,6 +6,7 @@ from bisect import bisect_right
 from extraction.sentences import sentences
 
 _HASHTAG = re.compile(r"#[^#\n。]{1,40}#")
+_BRACKETS = re.compile(r"[（(][^（()）。\n]{1,60}[)）]")
 _HEADLINE_END = re.compile(r"】|//")
 _CLAUSE_END = re.compile(r"[，；;#【|]|(?<!\d),|,(?!\d)")
 
@@ -28,9 +29,13 @@ class Layout:
         self.sentence = Parts(ends, len(text)).around
         self.clause = Parts(ends | {match.end() for match in _CLAUSE_END.finditer(text)}, len(text)).around
         self._hashtag_edges = [edge for match in _HASHTAG.finditer(text) for edge in match.span()]
+        self._bracket_edges = [edge for match in _BRACKETS.finditer(text) for edge in match.span()]
 
     def in_hashtag(self, offset: int) -> bool:
         return bisect_right(self._hashtag_edges, offset) % 2 == 1
+
+    def in_brackets(self, offset: int) -> bool:
+        return bisect_right(self._bracket_edges, offset) % 2 == 1
 
     def before(self, offset: int, reach: int) -> str:
         """What leads up to an offset in its clause."""

@@ -24,6 +24,7 @@ class Names:
         self.words = {word for line in written("words.txt") for word in line}
         self._add_divisions()
         self._add_world()
+        self.waters = tuple(water for line in written("waters.txt") for water in line)
         for division, *others in written("aliases.txt"):
             for name in others:
                 (self.full if name[-1] in "市区县" else self.short)[name].append(self._code(division))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from extraction.grounding.places.addresses import Address, parse
-from extraction.grounding.places.divisions import CHINA, gazetteer
+from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.names import names
 from extraction.grounding.places.tables import written
@@ -35,11 +35,10 @@ class Naming(NamedTuple):
 
 
 _CHECK_IN = re.compile(r"(?:^|\D)2$|我在这里[:：]$")
-_ASIDE_BEFORE = re.compile(
-    r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|新华社|中新[社网]|(?:记者|本台)[在从于])$"
-)
+_ASIDE_BEFORE = re.compile(r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|新华社|中新[社网]|[飞开发]往)$")
 _ASIDE_AFTER = re.compile(
-    r" ?(?:\d{1,2}月\d{1,2}日)?(?:电[ (（)）:：，]|电$|[专消]?[讯息][ (（)）:：，])|时间|[日晚时商早]报|卫视|报道|籍|"
+    r" ?(?:\d{1,2}月\d{1,2}日)?(?:电[ (（)）:：，]|电$|[专消]?[讯息][ (（)）:：，])|"
+    r"时间|方向|获悉|连线|发回|为您|[日晚时商早]报|卫视|报道|籍|"
     r"[东西南北偏]{1,4}方向?大?约?\d|[^，,]{0,12}?(?:召开|举行)[^，,]{0,8}(?:发布会|吹风会)"
 )
 _HELPING = re.compile(r"[^，,；]{0,20}?(?:驰援|增援|支援|援助|援[豫京冀粤琼]|捐[赠款助]|[赶奔]赴)")
@@ -49,17 +48,24 @@ _AUTHORITY = re.compile(
     r"气象|天文台|防总|防指|防办|三防|防汛|指挥部|应急[管办局厅]|政府|[省市县区]委|水[文利务]|教育|民政|减灾"
 )
 _OUTSIDER = re.compile(r"[报网社台刊]$|广播|电视|新闻|传媒|大学|研究|银行|基金会|商会|有限公司")
-_PARENT_BODY = re.compile(r"(?:南方电网|国家电网|国网|武警|中国(?:移动|联通|电信|铁路|铁塔))(?=..)")
+_SERVICE = re.compile(
+    "交警|消防|(?<=..)公安|警方|气象|供电|海事|应急|三防|防[总指办汛]|水[文利务]|政府|民政|教育|[大中支总]队"
+)
+_PARENT_BODY = re.compile(r"(?:南方电网|国家电网|国网|国铁|武警|交警|中国(?:移动|联通|电信|铁路|铁塔))(?=..)")
 
 
 def find_namings(layout: Layout, spans: Sequence[Span]) -> list[Naming]:
     """In reading order."""
+    acting = {layout.sentence(span.start) for span in spans if span.element == "action"}
+    tracking = acting - {layout.sentence(span.start) for span in spans if span.element == "response"}
     found = []
     for index, span in enumerate(spans):
         if span.element == "place":
             found.append(_place(layout, span.start, span.end, index))
         elif span.element == "org":
-            found.append(_body(layout, span))
+            body = _body(layout, span)
+            # A weather service tracks cyclones far from its own area.
+            found.append(body._replace(role=Role.ASIDE) if layout.sentence(span.start) in tracking else body)
     return sorted([*found, *_untagged(layout, spans)], key=lambda naming: naming.start)
 
 
@@ -79,7 +85,8 @@ def _place(layout: Layout, start: int, end: int, span: int | None) -> Naming:
 def _body(layout: Layout, span: Span) -> Naming:
     name = layout.text[span.start : span.end]
     parent = _PARENT_BODY.match(name)
-    address = parse(name[parent.end() :] if parent else name)._replace(spot=None, abroad=False)
+    area = _SERVICE.split(name[parent.end() :] if parent else name)[0]
+    address = parse(area)._replace(spot=None, abroad=False)
     if not parent and _NATIONAL.match(name) and (not address.candidates or name.startswith("中国")):
         return Naming(span.start, span.end, None, Address(), Role.NATIONAL)
     if _HELPING.match(layout.after(span.end, 30)):
@@ -97,14 +104,14 @@ def _plain_names() -> AhoCorasick:
     upper = [row for row in gazetteer().divisions.values() if len(row[0]) == 6]
     full = {folded or name for _, name, folded, *_ in upper if len(name) > 2}
     short = {short for code, _, _, short, *_ in upper if code.endswith("00") or len(short) > 2}
-    countries = {name for code, name, *_ in written("abroad.txt") if code != CHINA}
-    return AhoCorasick(sorted((full | short | countries) - names().words - {""}), MatchKind.LeftmostLongest)
+    countries = {name for code, name, *_ in written("abroad.txt")}
+    return AhoCorasick(sorted((full | short | countries) - names().words - {"", "老城区"}), MatchKind.LeftmostLongest)
 
 
 # What makes a match part of a longer word or name: 晚上海水, 入海口, 四川路, @北京小王.
-_RUNS_ON_FROM = re.compile(r"(?:[晚早马路加]|[入出])$|[@L《][^ ：:，,》]*$")
+_RUNS_ON_FROM = re.compile(r"(?:[晚早马路加入出沿冲平]|via[ .]?|来源[:：]“?)$|[@L《][^ ：:，,》]*$")
 _RUNS_ON_TO = re.compile(
-    r"[东西南北中]?(?:路(?![面上段边况])|街(?![头道上])|大[道街学])|[人话菜籍]|[^ ，。]{0,8}的(?:微博|秒拍)"
+    r"[东西南北中]?(?:路(?![面上段边况])|街(?![头道上])|大[道街学])|[人话菜籍时]|天气|发布”|广播|交通广播|电台|[^ ，。]{0,8}的(?:微博|秒拍)"
 )
 
 
@@ -115,6 +122,7 @@ def _untagged(layout: Layout, spans: Sequence[Span]) -> Iterator[Naming]:
         if span.element in ("place", "org", "name", "time"):
             taken[span.start : span.end] = b"\1" * (span.end - span.start)
     for _, start, end in _plain_names().find_matches_as_indexes(layout.text):
-        if not (any(taken[start:end]) or _RUNS_ON_FROM.search(layout.before(start, 8))):
-            if not _RUNS_ON_TO.match(layout.after(end, 12)):
-                yield _place(layout, start, end, None)
+        if any(taken[start:end]) or _RUNS_ON_FROM.search(layout.before(start, 8)):
+            continue
+        if not _RUNS_ON_TO.match(layout.after(end, 12)):
+            yield _place(layout, start, end, None)

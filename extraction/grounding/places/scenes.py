@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from extraction.grounding.places.ambiguity import settle
 from extraction.grounding.places.coordinates import points
 from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.namings import find_namings
 from extraction.grounding.places.settings import find_home, gather
-from extraction.grounding.places.settling import settle
 from extraction.grounding.places.ties import Ties
 from extraction.grounding.places.totals import Totals
 from extraction.records import Place, Span
@@ -53,7 +53,12 @@ def locate(text: str, spans: Sequence[Span]) -> Located:
             tie = totals.widen(span, ties.tie(span))
             point = _point(layout, span, positions)
             scenes[index] = Scene(tuple(map(place, tie.codes)), ties.spot(span), point, tie.stated and bool(tie.codes))
-    places = {n.span: place(code) for n, code in zip(namings, codes, strict=True) if code and n.span is not None}
+    places = {
+        naming.span: place(whole)
+        for naming, code in zip(namings, codes, strict=True)
+        if naming.span is not None
+        and (whole := code or gazetteer().combine(naming.address.members) or gazetteer().common(naming.address.region))
+    }
     return Located(places, scenes, place(home) if home else None)
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from extraction.grounding.places.divisions import CHINA, gazetteer
@@ -43,10 +43,22 @@ def find_home(namings: Sequence[Naming], codes: Sequence[str | None]) -> str | N
     return max(most, key=lambda code: len(gazetteer().lineage(code)), default=None)
 
 
+def find_focus(settings: Sequence[Setting], home: str | None) -> str | None:
+    """The one part of the home that the document goes on to name, if there is only one: 新乡 under #河南暴雨#."""
+    named = {code for setting in settings if setting.role in (Role.SCENE, Role.TOPIC) for code in setting.codes}
+    focus = gazetteer().common([code for code in _innermost(named) if home and gazetteer().within(code, home)]) or home
+    if focus and gazetteer().place(focus).precision == "township":
+        return gazetteer().lineage(focus)[1]  # too small to guess at
+    return focus
+
+
 def gather(layout: Layout, namings: Sequence[Naming], codes: Sequence[str | None], home: str | None) -> list[Setting]:
     runs: list[list[Setting]] = []
+    country = home if home and gazetteer().place(home).country else None
     for naming, code in zip(namings, codes, strict=True):
-        setting = _setting(naming, code, home)
+        if code and gazetteer().place(code).country:
+            country = code
+        setting = _setting(naming, country if naming.address.abroad else code, home)
         if runs and _continues(layout, runs[-1], setting):
             runs[-1].append(setting)
         else:
@@ -56,15 +68,15 @@ def gather(layout: Layout, namings: Sequence[Naming], codes: Sequence[str | None
 
 def _setting(naming: Naming, code: str | None, home: str | None) -> Setting:
     address = naming.address
-    if home and any(gazetteer().within(home, part) for part in address.region):
-        code = home
-    elif address.region:
-        code = gazetteer().common(address.region)
+    if address.region and not code:
+        holds_home = home and any(gazetteer().within(home, part) for part in address.region)
+        code = home if holds_home else gazetteer().common(address.region)
     codes = (code,) if code else address.members
     outermost = (address.outermost,) if code and address.outermost else codes
-    abroad = address.abroad and not (home and gazetteer().place(home).country)
-    elsewhere = not codes and (bool(address.region) or abroad or naming.role is Role.NATIONAL)
-    return Setting(naming.start, naming.end, naming.role, codes, outermost, address.spot, elsewhere)
+    elsewhere = not codes and (bool(address.region) or address.abroad or naming.role is Role.NATIONAL)
+    from_outside = naming.role is Role.AGENCY and code and home and not gazetteer().common((code, home))
+    role = Role.ASIDE if from_outside else naming.role
+    return Setting(naming.start, naming.end, role, codes, outermost, address.spot, elsewhere)
 
 
 def _continues(layout: Layout, run: list[Setting], setting: Setting) -> bool:
@@ -75,14 +87,18 @@ def _continues(layout: Layout, run: list[Setting], setting: Setting) -> bool:
     return bool(_JOINED.fullmatch(gap) or (_BARE_COMMA.fullmatch(gap) and not layout.before(run[0].start, 1).strip()))
 
 
+def _innermost(codes: Collection[str]) -> tuple[str, ...]:
+    wholes = {above for code in codes for above in gazetteer().lineage(code)[1:]}
+    return tuple(code for code in codes if code not in wholes)
+
+
 def _merge(run: list[Setting]) -> Setting:
     codes = dict.fromkeys(code for setting in run for code in setting.codes)
-    wholes = {above for code in codes for above in gazetteer().lineage(code)[1:]}
     return Setting(
         run[0].start,
         run[-1].end,
         run[0].role,
-        tuple(code for code in codes if code not in wholes),  # in 广东 深圳、珠海 the first only leads in
+        _innermost(codes),  # in 广东 深圳、珠海 the first only leads in
         tuple(dict.fromkeys(code for setting in run for code in setting.outermost)),
         next((setting.spot for setting in reversed(run) if setting.spot), None),
         not codes and any(setting.elsewhere for setting in run),

@@ -8,16 +8,14 @@ from typing import NamedTuple
 from extraction.grounding.places.divisions import CHINA, gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.namings import Role
-from extraction.grounding.places.settings import Setting
+from extraction.grounding.places.settings import Setting, find_focus
 from extraction.records import Span
-from ontology.schema import CYCLONE
 
 # What may stand between an event and a place that follows it: 登陆广东, 最大雨量…，出现在房山.
 _OBJECT = re.compile(r"[了于在至到向往]{0,2}(?:我国)?")
-_APPOSITION = re.compile(
-    r"[(（](?:出现在|位于)?|[，,]? ?(?:主要|分别)?(?:出现|发生|集中|分布)[在于]|[，,]?(?:位于|地点[为是在:：])"
-)
-_OWN_AREA = re.compile(r"[中我]国")
+_APPOSITION = re.compile(r"[，,]? ?(?:主要|分别)?(?:出现|发生|集中|分布)[在于]|[，,]?(?:位于|地点[为是在:：])")
+_OPENING = re.compile(r"[(（](?:均?在|出现在|位于)?")
+_CLOSING = re.compile(r"[^\d，、)）]{0,4}[)）]")
 
 
 class Tie(NamedTuple):
@@ -44,9 +42,11 @@ class _Row:
 
 class Ties:
     def __init__(self, layout: Layout, settings: Sequence[Setting], home: str | None) -> None:
-        self._layout, self._home = layout, home
+        self._layout, self._focus = layout, find_focus(settings, home)
         known = [setting for setting in settings if setting.codes or setting.elsewhere]
-        self.scenes = _Row(setting for setting in known if setting.role is Role.SCENE)
+        scenes = [setting for setting in known if setting.role is Role.SCENE]
+        self._with_bracketed = _Row(scenes)
+        self.scenes = _Row(setting for setting in scenes if not layout.in_brackets(setting.start))
         self.topics = _Row(setting for setting in known if setting.role is Role.TOPIC)
         self._bodies = _Row(s for s in known if s.role in (Role.AUTHORITY, Role.AGENCY, Role.NATIONAL))
         self._spots = _Row(s for s in settings if s.spot and s.role in (Role.SCENE, Role.TOPIC))
@@ -75,16 +75,25 @@ class Ties:
                 return after
         return before or row.first(span.end, clause.stop)
 
+    def _in_brackets_after(self, span: Span) -> Setting | None:
+        """最大雨量98毫米（房山区）. Brackets that go on to say more, as in 4人死亡（广州3人…）, give only a part."""
+        setting, text = self._with_bracketed.first(span.end, span.end + 6), self._layout.text
+        if setting and _OPENING.fullmatch(text, span.end, setting.start) and _CLOSING.match(text, setting.end):
+            return setting
+        return None
+
     def _in_sentence(self, span: Span) -> Setting | None:
         if self._layout.in_hashtag(span.start):
             return self._in_clause(span, self.topics)
         sentence, clause = self._layout.sentence(span.start), self._layout.clause(span.start)
-        if own := self._in_clause(span, self.scenes):
+        visible = self._with_bracketed if self._layout.in_brackets(span.start) else self.scenes
+        if own := self._in_brackets_after(span) or self._in_clause(span, visible):
             return own
         earlier = self.scenes.last(sentence.start, span.start)
-        later = self.scenes.first(span.end, sentence.stop)
-        # A weather service tracks cyclones far from its own area.
-        body = None if span.element == "action" or span.kind == CYCLONE else self._bodies.last(sentence.start, span.end)
+        # 受暴雨影响，郑州…: a place further on than the next clause is taken only for want of any other.
+        stop = min(sentence.stop, self._layout.clause(clause.stop).stop) if self._focus else sentence.stop
+        later = self.scenes.first(span.end, stop)
+        body = self._bodies.last(sentence.start, span.end)
         if body and body.role is Role.NATIONAL:
             return body if span.element == "response" and body.start in clause else earlier or later
         if body and earlier:
@@ -95,18 +104,15 @@ class Ties:
         return earlier or later or body
 
     def _carried(self, span: Span) -> Tie:
-        """The place last spoken of in the paragraph, else what the document is about."""
+        """The place last spoken of, else what the document is about."""
         previous = self.scenes.last(0, span.start)
         if previous and not self._layout.in_hashtag(span.start):
             whole = gazetteer().common(previous.codes)
             if whole and whole != CHINA and gazetteer().place(whole).precision != "sea":
                 return Tie((whole,), False, previous)
             if previous.elsewhere:
-                return Tie()
-        topic = self.topics.last(0, span.start) or self.topics.first(span.start, len(self._layout.text))
-        if self._home:
-            return Tie((self._home,))
-        return Tie(topic.codes, False, topic) if topic and len(topic.codes) == 1 else Tie()
+                return Tie(setting=previous)
+        return Tie((self._focus,)) if self._focus else Tie()
 
 
 def _inside(part: Setting, whole: Setting) -> bool:

@@ -1,135 +1,171 @@
 """Give a figure to the whole that it counts, and never to each place of a list or to the last small place named."""
 
 import re
+from collections.abc import Sequence
 
 from extraction.grounding.places.divisions import CHINA, gazetteer
 from extraction.grounding.places.layout import Layout
+from extraction.grounding.places.settings import Setting
 from extraction.grounding.places.ties import Tie, Ties
-from extraction.records import Place, Span
+from extraction.records import Place, Span, Status
 
-_REACH = 120  # how far back in a sentence a word such as 全省 or 其中 still governs
+_REACH = 200  # how far back in a sentence a word such as 全省 or 其中 still governs
 _COUNT = re.compile(
-    r"[\d一二两三四五六七八九十百千万亿数][余多]?(?:人|名|户|间|栋|元|亩|公顷|个|座|条|[趟列架班车]次?|艘|棵|株|处|所|辆|台|"
-    r"[件吨顶床份家起头只]|美元|比索|日元)|\d[万亿]"
+    r"[\d一二两三四五六七八九十百千万亿数][余多]?(?:[人名户间栋元亩个座条趟列架班艘棵株处所辆台件吨顶床份家起头只死伤]|公顷|"
+    r"[美日韩港]元|比索)|\d[万亿千]|(?:死亡?|伤|失踪|失联)\d"
 )
-_EACH = re.compile(r"分别|各有?\d|均")
-_AND_OTHERS = re.compile(r"(?:在内的?|等)(?:地|(\d{1,3}|[两三四五六七八九十])个?[省市县区地州乡镇])")
+_TOLL = re.compile("[死亡伤]|遇难|罹难|失[踪联]|受灾|损失")
+_EACH = re.compile(r"分别|各有?$|均")
+_AND_OTHERS = re.compile(r"(?:在内的?|等)(?:[地省市县区]|(\d{1,3}|[两三四五六七八九十])个?[省市县区地州乡镇])")
 _NUMERALS = dict(zip("两三四五六七八九十", range(2, 11), strict=True))
-_WHOLE = re.compile(r"(?<![安完健保])[全我该本](省|自治区|市|州|县|区|国|港)(?![域级民际])")
-_LEVELS = {
-    "省": "province",
-    "自治区": "province",
-    "港": "province",
-    "市": "city",
-    "州": "city",
-    "县": "county",
-    "区": "county",
-}
-_IN_ALL = re.compile(r"(?<!公)共(?![同产青和])|累计|[总合]计|总[数共]|[此本这][次轮场]|截[至止]|因灾|[升增]至|统计")
-_PART = re.compile(r"其中|包括")
+_WHOLE = re.compile(r"(?<![安完健保日基成根])(?:[全我该本](省|自治区|市|州|县|区|港)|[全该](国))(?![域级民际])")
+_LEVELS = {"省": "province", "自治区": "province", "港": "province", "市": "city", "州": "city", "县": "county"}
+_IN_ALL = re.compile(r"(?<!公)共(?![同产青和])|[总合]计|总[数共]|[此本这][次轮场]")
+_SO_FAR = re.compile(r"累计|截[至止]|因灾|[升增]至|统计|已(?:致|造成|导致)")
+_EARLIER = re.compile("[此之先]前|前已|曾")
+_PART = re.compile("其中|包括")
 
 
 class Totals:
-    """Reads a document's events in order, remembering the whole that a 其中 breaks down."""
+    """Reads a document's events in order, remembering the whole that is being spoken of."""
 
     def __init__(self, layout: Layout, ties: Ties, home: str | None) -> None:
         self._layout, self._ties, self._home = layout, ties, home
-        self._last_total: tuple[Span, Tie] | None = None
+        self._total: tuple[Span, Tie] | None = None  # the last figure before any 其中
         self._kind_of_parts: str | None = None
+        self._widened: dict[Setting | None, tuple[str, ...]] = {}  # where a 全市 has moved on from a setting
+        self._passed: dict[Setting | None, Status | None] = {}  # where a cyclone did something
 
     def widen(self, span: Span, tie: Tie) -> Tie:
         if span.element == "action":
+            self._passed[tie.setting] = span.status
             return tie
-        sentence = self._layout.sentence(span.start)
-        lead_start = max(sentence.start, span.start - _REACH)
-        since = max(lead_start, tie.setting.end) if tie.setting and tie.setting.start < span.end else lead_start
-        if wholes := _WHOLE.findall(self._layout.text, since, span.end):
-            tie = self._whole(wholes[-1], span, tie)
-        elif self._is_counted(span):
+        text, setting = self._layout.text, tie.setting
+        lead = max(self._layout.sentence(span.start).start, span.start - _REACH)
+        since = max(lead, setting.end) if setting and setting.start < span.end else lead
+        counted = self._is_counted(span)
+        if whole := self._whole(span, tie, since, counted):
+            tie, self._widened[setting] = whole, whole.codes
+        elif setting and setting in self._widened and not tie.stated:
+            tie = Tie(self._widened[setting])
+        elif counted:
             tie = self._counted(span, tie, since)
-        if self._is_counted(span):
-            tie = self._shared(span, tie)
-            if not _PART.search(self._layout.text, lead_start, span.start):
-                self._last_total, self._kind_of_parts = (span, tie), None
-            elif tie.setting and tie.setting.start in self._layout.clause(span.start):
-                self._kind_of_parts = self._kind_of_parts or span.kind
+        if not counted:
+            return tie
+        tie = self._shared(span, tie)
+        if not _PART.search(text, lead, span.start):
+            self._total, self._kind_of_parts = (span, tie), None
+        elif setting and setting.start in self._layout.clause(span.start):
+            self._kind_of_parts = self._kind_of_parts or span.kind
         return tie
 
     def _is_counted(self, span: Span) -> bool:
-        stop = min(span.end + 8, self._layout.clause(span.start).stop)
-        return span.element != "hazard" and bool(_COUNT.search(self._layout.text, span.start, stop))
+        return span.element != "hazard" and bool(_COUNT.search(self._layout.text, span.start, self._figure_end(span)))
 
-    def _whole(self, word: str, span: Span, tie: Tie) -> Tie:
-        """全省, 我市 and the like: the division of that level around the place in hand."""
-        earlier = tie if tie.setting and tie.setting.start < span.end else None
-        around = (earlier or tie).codes or ((self._home,) if self._home else ())
+    def _figure_end(self, span: Span) -> int:
+        """A span is often cut short of its figure or its verb."""
+        return min(span.end + 8, self._layout.clause(span.start).stop)
+
+    def _whole(self, span: Span, tie: Tie, since: int, counted: bool) -> Tie | None:
+        """全省, 我市 and the like: the division of that level around the place in hand, or around the home."""
+        words = _WHOLE.findall(self._layout.text, since, span.end)
+        if not words or (not counted and tie.setting and span.start < tie.setting.start and tie.stated):
+            return None  # in 全市最大雨量出现在沙岗镇 the place is the point
+        word = "".join(words[-1])
+        around = [code for code in (gazetteer().common(tie.codes), self._home) if code]
+        if around and gazetteer().place(around[0]).country:
+            return Tie((around[0],), tie.stated)
         if word == "国":
-            abroad = bool(around) and gazetteer().place(around[0]).country
-            return Tie(around[:1], tie.stated) if abroad else Tie((CHINA,), True) if self._is_counted(span) else tie
-        if not earlier and tie.stated and not self._is_counted(span):
-            return tie  # 我市暴雨集中在…
-        inner = gazetteer().common(around)
-        line = [gazetteer().place(code) for code in gazetteer().lineage(inner)] if inner else []
-        whole = next((place for place in line if _is_called(place, word)), None)
-        return Tie((whole.code,), tie.stated) if whole else Tie((inner,), tie.stated) if inner else Tie()
+            return Tie((CHINA,), True) if counted and "全国" in self._layout.text[since : span.end] else Tie()
+        places = (gazetteer().place(above) for code in around for above in gazetteer().lineage(code))
+        whole = next((place.code for place in places if _is_called(place, word)), None)
+        return Tie((whole,), tie.stated) if whole else Tie(tuple(around[:1]))
 
     def _counted(self, span: Span, tie: Tie, since: int) -> Tie:
         text, setting = self._layout.text, tie.setting
-        clause, sentence = self._layout.clause(span.start), self._layout.sentence(span.start)
-        if setting and setting.start in clause:
+        if not setting:
+            return Tie((self._home,)) if self._home else Tie()
+        if setting.start >= span.end:
+            # 4人死亡，其中广州3人: the place that follows is only a part.
+            is_part = _PART.search(text, span.end, min(setting.start, span.end + _REACH))
+            return self._around(span, tie) if is_part else tie
+        if setting.start in self._layout.clause(span.start) and setting not in self._passed:
+            return self._with_annex(setting) or tie
+        if self._total and self._kind_of_parts and self._total[0].start < setting.start and tie.stated:
+            parts_are_over = span.kind != self._kind_of_parts or re.search("[；;]", text[since : span.start])
+            if parts_are_over and self._total[0].start in self._layout.sentence(span.start):
+                return self._total[1]
+        is_toll = _TOLL.search(text, span.start, self._figure_end(span))
+        if "当地" in text[since : span.start] or not tie.codes:
             return tie
-        if setting and tie.stated and setting.start > span.start:
-            # 4人死亡，其中广州3人: a place that follows is at most a part.
-            if _PART.search(text, span.end, min(setting.start, span.end + _REACH)):
-                return self._around(tie, span)
-            return tie
-        if setting and tie.stated and self._last_total and self._last_total[0].start in sentence:
-            is_part = self._last_total[0].start < setting.start and self._kind_of_parts
-            if is_part and (span.kind != self._kind_of_parts or re.search("[；;]", text[since : span.start])):
-                return self._last_total[1]
-        if _IN_ALL.search(text, since, span.end):
-            return self._in_all(span, tie)
+        if is_toll and setting in self._passed:
+            return self._storm_toll(span, tie, since)
+        if _IN_ALL.search(text, since, span.end) or (is_toll and _SO_FAR.search(text, since, span.end)):
+            return self._in_all(span, tie, setting)
         return tie
 
-    def _around(self, part: Tie, span: Span) -> Tie:
-        """The whole of which this place is a part: the one named before, else the division next above."""
+    def _storm_toll(self, span: Span, tie: Tie, since: int) -> Tie:
+        """A storm's toll is not that of the county where it came ashore, nor of a coast that it has yet to reach."""
+        later = self._ties.scenes.first(span.end, self._layout.sentence(span.start).stop)
+        if later and _is_abroad(later.codes):
+            return Tie(later.codes, True, later)
+        tops = {gazetteer().lineage(code)[-1] for code in tie.codes}
+        too_soon = self._passed[tie.setting] == "possible" or _EARLIER.search(self._layout.text, since, span.start)
+        if too_soon or len(tops) > 1 or any(gazetteer().place(top).precision == "sea" for top in tops):
+            return Tie()
+        return Tie(tuple(tops), tie.stated)
+
+    def _with_annex(self, setting: Setting) -> Tie | None:
+        """福建9市及平潭70万人受灾: the last name is tacked on to a whole that holds it."""
+        if self._layout.before(setting.start, 1) not in ("及", "和", "含"):
+            return None
+        whole = self._ties.scenes.last(self._layout.clause(setting.start).start, setting.start)
+        return Tie(whole.codes, True, whole) if whole and set(whole.codes) & set(_above(setting.codes)) else None
+
+    def _around(self, span: Span, part: Tie) -> Tie:
+        """The whole that holds this part: the one named before, else the home, else the division next above."""
         before = self._ties.scenes.last(0, span.start) or self._ties.topics.last(0, span.start)
-        inner = gazetteer().common(part.codes)
-        above = gazetteer().lineage(inner)[len(part.codes) == 1 :] if inner else ()
+        above = _above(part.codes)
         named = (*before.codes, *before.outermost) if before else ()
         whole = next((code for code in (*named, self._home, *above) if code in above), None)
-        return Tie((whole,)) if whole else Tie()
+        return Tie((whole,)) if whole else Tie(part.codes if _is_abroad(part.codes[:1]) else ())
 
-    def _in_all(self, span: Span, tie: Tie) -> Tie:
-        """共造成: the broadest place named so far that holds the place in hand."""
-        setting = tie.setting
-        if not setting or not tie.codes:
-            return tie
-        if len(setting.codes) > 1 and tie.stated:
-            return tie
+    def _in_all(self, span: Span, tie: Tie, setting: Setting) -> Tie:
+        """共造成: the broadest place that holds the one in hand, of those that the sentence or document opens with."""
+        if len(setting.codes) > 1:
+            return Tie(setting.codes, tie.stated, setting)
         line = gazetteer().lineage(tie.codes[0])
-        reach = self._layout.sentence(span.start).start if tie.stated else 0
-        openers = (self._ties.scenes.first(reach, span.start), self._ties.topics.first(0, span.start))
-        named = {code for opener in openers if opener for code in opener.codes} | {self._home, line[0]}
+        opening = self._ties.scenes.first(self._layout.sentence(span.start).start if tie.stated else 0, span.start)
+        topic = None if tie.stated else self._ties.topics.first(0, span.start)
+        named = {code for opener in (opening, topic) if opener for code in opener.codes} | {line[0]}
+        if not tie.stated and self._home:
+            named.add(self._home)
         return Tie((next(code for code in reversed(line) if code in named),), tie.stated)
 
     def _shared(self, span: Span, tie: Tie) -> Tie:
-        """One figure for a list belongs to the list as a whole."""
-        setting = tie.setting
-        if not setting or not tie.codes or tie.codes != setting.codes:
+        """One figure for a list belongs to the list as a whole, or to what holds it when the list is cut short."""
+        setting, codes = tie.setting, tie.codes
+        if not setting or not codes or codes != setting.codes:
             return tie
         others = _AND_OTHERS.match(self._layout.text, setting.end)
         count = int(_NUMERALS.get(others[1]) or others[1]) if others and others[1] else 0
-        if count > len(tie.codes) or (others and len(tie.codes) == 1 and not setting.spot):
-            inner = gazetteer().common(tie.codes)
-            above = gazetteer().lineage(inner)[len(tie.codes) == 1 :] if inner else ()
-            if above or not any(gazetteer().place(code).country for code in tie.codes):
-                return Tie((above[0] if above else CHINA,), tie.stated)
-        if len(tie.codes) == 1 or _EACH.search(self._layout.before(span.start, 12)):
+        if (count > len(codes) or (others and len(codes) == 1 and not setting.spot)) and not _is_abroad(codes):
+            return Tie(_above(codes)[:1] or (CHINA,), tie.stated)
+        if _EACH.search(self._layout.before(span.start, 12)):
             return tie
-        return Tie((gazetteer().combine(tie.codes),), tie.stated, setting)
+        return Tie((gazetteer().combine(codes),), tie.stated, setting)
+
+
+def _above(codes: Sequence[str]) -> tuple[str, ...]:
+    """The divisions that hold all of these and are none of them, narrowest first."""
+    inner = gazetteer().common(codes)
+    return tuple(code for code in gazetteer().lineage(inner) if code not in codes) if inner else ()
+
+
+def _is_abroad(codes: Sequence[str]) -> bool:
+    return any(gazetteer().place(code).country for code in codes)
 
 
 def _is_called(place: Place, word: str) -> bool:
     """A county-level city is a 市, and Guangxi a 区, whatever their level."""
-    return place.precision != "township" and (place.name.endswith(word) or place.precision == _LEVELS[word])
+    return place.precision != "township" and (place.name.endswith(word) or place.precision == _LEVELS.get(word))

@@ -35,7 +35,8 @@ class _Context:
             witnesses = self._witnesses.get(above, ())
             if len(witnesses) > (address in witnesses):
                 place = gazetteer().place(above)
-                return _COUNTY if place.county else _CITY if place.city or above[0] == "8" else _PROVINCE
+                is_wide = place.province and not place.city and not place.name.endswith("特别行政区")
+                return _COUNTY if place.county else _PROVINCE if is_wide else _CITY
         return 0
 
 
