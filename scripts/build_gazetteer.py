@@ -115,9 +115,9 @@ def divisions(dist: Path, towns: Towns) -> tuple[list[Row], dict[str, Outline]]:
 def townships(dist: Path, towns: Towns, shapes: dict[str, Outline]) -> Iterator[Row]:
     names = read_names(dist / "streets.csv", 9)
     taiwan = json.loads((dist / "HK-MO-TW.json").read_text(encoding="utf-8"))["台湾省"]
-    for code, outline in shapes.items():
+    for code, county in shapes.items():
         if code[0] == "7":  # the source gives these no codes, so they are numbered in its order
-            names |= {f"{code}{n:03}": name for n, name in enumerate(taiwan.get(outline.name, ()), 1)}
+            names |= {f"{code}{n:03}": name for n, name in enumerate(taiwan.get(county.name, ()), 1)}
     for code, name in names.items():
         outline = shapes.get(code[:6]) or shapes.get(code[:4] + "00")
         name = re.sub("(?<=街道)办事处$", "", name)
