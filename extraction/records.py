@@ -78,3 +78,59 @@ class Measure(Struct, frozen=True, omit_defaults=True):
     bound: Bound
     low: float | None = None
     partial: bool = False
+
+
+class Storm(Struct, frozen=True):
+    """A cyclone as one text names it. `year` is given only where the text states it."""
+
+    name: str
+    spans: tuple[int, ...]
+    year: int | None
+    recalled: bool  # brought up from the past or for comparison, and not the text's subject
+    certain: bool  # the text itself calls it a cyclone
+
+
+class Mention(Struct, frozen=True, kw_only=True):
+    """One event span at one place, grounded."""
+
+    span: int
+    kind: str = field(name="class")
+    status: Status
+    time: Period | None = None
+    place: Place | None = None
+    measures: tuple[Measure, ...] = ()
+    as_of: datetime | None = None
+    relative_time: bool = False  # its time hangs on the posting day, as 昨天 does
+    place_stated: bool = False  # its place was not merely carried over from another sentence
+    level: str | None = None
+    organization: str | None = None
+    spot: str | None = None
+    storm: str | None = None
+    storm_stated: bool = False  # its own sentence names the storm
+    topic: bool = False  # it stands in a hashtag that only names a topic, so it is no evidence
+
+
+class CycloneState(Struct, frozen=True, kw_only=True):
+    """What a cyclone did or was at one time. `span` is where the text says so."""
+
+    span: int
+    storm: str | None
+    status: Status
+    time: Period | None
+    relative_time: bool = False
+    action: str | None = None
+    grade: str | None = None
+    agency: str | None = None
+    place: Place | None = None
+    point: tuple[float, float] | None = None
+    measures: tuple[Measure, ...] = ()
+
+
+class Reading(Tagging, frozen=True):
+    """All that one text says. `storms` has its subject first, and `home` is the place that it is about."""
+
+    mentions: tuple[Mention, ...] = ()
+    storms: tuple[Storm, ...] = ()
+    states: tuple[CycloneState, ...] = ()
+    places: tuple[Place, ...] = ()
+    home: Place | None = None

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from extraction.folding import fold
 from extraction.grounding.cues import cued_causes, cued_status, is_lookalike
 from extraction.records import Span, Tagging
-from ontology.schema import Schema
+from extraction.word_vectors import word_vectors
+from ontology.schema import EVENT_ROOTS, Schema
 
 
 class Wordings:
@@ -33,6 +34,7 @@ class Wordings:
                 spans[first] = self._corrected(spans[first], match, folded_text)
             elif not overlapped and self._stands_alone(match, folded_text):
                 added.append(replace(match, status=cued_status(folded_text, match)))
+        spans = [self._classified(span, folded_text) for span in spans]
         if not added:
             return replace(tagging, spans=tuple(spans))
         merged = sorted(spans + added, key=lambda span: span.start)
@@ -40,6 +42,15 @@ class Wordings:
         causes = {(index[spans[cause]], index[spans[effect]]) for cause, effect in tagging.causes}
         causes.update(self._links(folded_text, merged, {index[span] for span in added}))
         return replace(tagging, spans=tuple(merged), causes=tuple(sorted(causes)))
+
+    def _classified(self, span: Span, text: str) -> Span:
+        """A class that the ontology lacks gives way to that of the nearest wording by Word2Vec, or else to its root."""
+        if span.kind is None or span.kind in self._schema.classes:
+            return span
+        alike = [wording for wording, kind in self._classes.items() if kind.element == span.element]
+        if synonym := word_vectors().synonym(text[span.start : span.end], alike):
+            return replace(span, kind=self._classes[synonym].name)
+        return replace(span, kind=next(root for root, element in EVENT_ROOTS.items() if element == span.element))
 
     def _matches(self, text: str) -> Iterator[Span]:
         for _, start, end in self._automaton.find_matches_as_indexes(text):

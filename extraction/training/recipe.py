@@ -19,6 +19,7 @@ from extraction.training.network import Network
 from extraction.training.student import train_student
 from extraction.training.teacher import train_teacher
 from extraction.training.teaching import fresh_pieces, teach
+from extraction.training.word2vec import train_word_vectors
 from ontology.errors import StormChainError
 from ontology.schema import Schema
 
@@ -43,6 +44,7 @@ def train(
     examples = [example for row in rows if row.text not in held for example in cut(row.text, row)]
     if not any(example.tagging.spans for example in examples):
         raise StormChainError("There is nothing to train on: no labelled span is left outside the held-out texts")
+    unlabelled = [text for text in unlabelled if text not in held]
     off_topic = sorted({text for text in irrelevant if text not in held})
     for text in random.Random(0).sample(off_topic, min(len(off_topic), _MOST_IRRELEVANT)):
         examples += cut(text, Tagging(False))
@@ -56,7 +58,7 @@ def train(
     teacher = train_teacher(examples, dict(classes), base=base, epochs=epochs, checkpoint=checkpoint("teacher"))
     models = [out / "teacher.onnx"]
     if student_epochs:
-        fresh = fresh_pieces((text for text in unlabelled if text not in held), (e.text for e in examples))
+        fresh = fresh_pieces(unlabelled, (e.text for e in examples))
         texts = [text for text in fresh if text not in held]
         taught = _taught(teacher, examples, texts, checkpoint("taught", texts))
         places = (name for place in gazetteer() for name in (place.name, place.name[:-1]) if len(name) > 1)
@@ -64,6 +66,9 @@ def train(
         models.append(out / "student.onnx")
         export(train_student(teacher, taught, places, epochs=student_epochs, checkpoint=progress), models[1])
     export(teacher, models[0])
+    vectors = out / "word_vectors.npz"
+    if train_word_vectors([*(e.text for e in examples), *unlabelled], schema, vectors):
+        models.append(vectors)
     return models
 
 

@@ -1,0 +1,72 @@
+"""`build` and `demo`."""
+
+from pathlib import Path
+
+import click
+
+from app.commands import options
+from app.printing.chain import print_chain
+from app.printing.summary import print_changes, print_summary
+from app.printing.terminal import print_json, progress_bars, say
+from kg.workspace.workspace import Workspace
+from ontology.errors import StormChainError
+
+EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
+
+
+@click.command()
+@click.argument("inputs", metavar="FILE_OR_DIR...", nargs=-1, type=options.INPUT)
+@options.workspace
+@click.option("--disaster", metavar="NAME", help="File the texts that name no cyclone under this disaster.")
+@options.model
+@click.option("--neo4j", metavar="URI", help="Also load the graph into Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD.")
+@options.replace
+@click.option("--mask/--no-mask", default=None, help="Hide phone and identity numbers (the default). It is remembered.")
+@options.as_json
+def build(
+    inputs: tuple[Path, ...],
+    workspace: Workspace,
+    disaster: str | None,
+    model: Path | None,
+    neo4j: str | None,
+    replace: bool,
+    mask: bool | None,
+    as_json: bool,
+) -> None:
+    """Add files of posts or news to a workspace.
+
+    A file is JSON Lines, CSV or Excel, with the columns id, time and text. With no file, the graph is derived again
+    from the texts that the workspace holds.
+    """
+    if not inputs and not workspace.files():
+        raise click.UsageError("Give a file or folder to build from.")
+    with progress_bars() as progress:
+        summary = workspace.add(*inputs, disaster=disaster, model=model, masked=mask, progress=progress)
+    if as_json:
+        print_json(summary)
+    else:
+        print_summary(summary, workspace)
+    if neo4j:
+        print_changes(workspace.load_neo4j(neo4j, replace=replace))
+
+
+@click.command()
+@click.option(
+    "--workspace", "-w", "path", type=click.Path(file_okay=False), default="stormchain-demo", show_default=True
+)
+def demo(path: str) -> None:
+    """Build the bundled example and print its chain.
+
+    Its texts are written examples, made from the public facts of Typhoon Mangkhut and the Beijing rainfall of 2023.
+    """
+    workspace = Workspace(path)
+    if workspace.files() - {EXAMPLE.name}:
+        raise StormChainError(
+            f"{path} holds your own texts, which the examples must not mix with. Give another --workspace."
+        )
+    say("The demo's texts are written examples, made from public facts. They are not real posts.\n", style="italic")
+    with progress_bars() as progress:
+        summary = workspace.add(EXAMPLE, progress=progress)
+    print_chain(workspace.chain(), most_events=12)
+    say()
+    print_summary(summary, workspace)

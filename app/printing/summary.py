@@ -1,0 +1,40 @@
+"""The lines that close a build."""
+
+import shlex
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from app.printing.terminal import printable, say
+from app.printing.wording import counted
+from kg.workspace.summary import Summary
+from kg.workspace.workspace import DEFAULT_PATH, Workspace
+
+if TYPE_CHECKING:
+    from kg.stores.neo4j_loading import Changes
+
+
+def print_summary(summary: Summary, workspace: Workspace) -> None:
+    s = summary
+    timeless = f", {s.without_time:,} without a posting time" if s.without_time else ""
+    say(f"Read   {counted(s.read, 'row')}: {s.new:,} new{timeless}")
+    say(
+        f"Kept   {s.kept:,} of the workspace's {counted(s.texts, 'text')} (copies: {s.copies:,}, irrelevant: {s.irrelevant:,})"
+    )
+    links = f"{counted(s.stated_links, 'stated link')} and {s.inferred_links:,} inferred"
+    say(f"Found  {counted(s.disasters, 'disaster')}, {counted(s.events, 'event')}, {links}")
+    if s.links_turned_away:
+        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in s.links_turned_away.items())
+        say(f"       Stated links turned away ({reasons})", style="dim")
+    if s.unfiled:
+        say(f"       No disaster fits {counted(s.unfiled, 'kept text')}: --disaster NAME would file them", style="dim")
+    if disasters := workspace.disasters():
+        where = "" if workspace.path == DEFAULT_PATH else f" -w {shlex.quote(str(workspace.path))}"
+        say(printable(f"       {', '.join(d.id for d in disasters[:4])}{', …' if len(disasters) > 4 else ''}"))
+        say(f"Next   stormchain chain [NAME]{where}")
+        say(f'       stormchain query "MATCH (e:Impact) RETURN e.type, count(*)"{where}')
+
+
+def print_changes(changes: "Changes") -> None:
+    counts = (f"{count:,} {name.replace('_', ' ')}" for name, count in msgspec.structs.asdict(changes).items())
+    say(f"Neo4j  {', '.join(counts)}", stderr=True)

@@ -1,0 +1,13 @@
+"""Documents in, readings out, with nothing stored."""
+
+from collections.abc import Iterator, Sequence
+
+from extraction.grounding.grounder import Grounder
+from extraction.records import Document, Reading
+from extraction.tagging.tagger import Tagger
+from ontology.schema import Schema
+
+
+def extract(documents: Sequence[Document], tagger: Tagger, schema: Schema) -> Iterator[Reading]:
+    """A reading for each document, in order."""
+    return map(Grounder(schema).ground, documents, tagger.tag(document.text for document in documents))

@@ -1,0 +1,73 @@
+"""From a document and its tags to mentions: what happened, when, where and how much."""
+
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+from extraction.folding import fold
+from extraction.grounding.actors import actors
+from extraction.grounding.figures import level_of, measure_events
+from extraction.grounding.passage import Passage
+from extraction.grounding.places import locate
+from extraction.grounding.states import cyclone_states
+from extraction.grounding.storms import tie_storms
+from extraction.grounding.times import date_events
+from extraction.grounding.topics import topic_spans
+from extraction.grounding.wordings import Wordings
+from extraction.records import Document, Mention, Period, Reading, Tagging
+from ontology.schema import Schema
+
+
+class Grounder:
+    def __init__(self, schema: Schema) -> None:
+        self._schema = schema
+        self._wordings = Wordings(schema)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with the ontology, and with any code or data that a reading depends on."""
+        package = Path(__file__).parent.parent
+        files = [*package.glob("*.py"), *package.glob("grounding/**/*.*")]
+        contents = (path.read_bytes() for path in sorted(files) if path.suffix != ".pyc")
+        return sha256(b"".join([self._schema.fingerprint.encode(), *contents])).hexdigest()[:16]
+
+    def ground(self, document: Document, tagging: Tagging) -> Reading:
+        if not tagging.relevant:
+            return Reading(False)
+        text = fold(document.text)
+        tagging = self._wordings.refine(text, tagging)
+        spans, passage = tagging.spans, Passage(text, tagging.spans)
+        datings = date_events(text, spans, document.time)
+        located = locate(text, spans)
+        measures = measure_events(text, spans, self._schema)
+        storms, ties = tie_storms(passage, tagging.causes, document.time)
+        organizations = actors(passage)
+        topics = topic_spans(passage, {*measures, *(index for pair in tagging.causes for index in pair)})
+        posted = Period(document.time, document.time, "posted") if document.time else None
+        mentions = tuple(
+            Mention(
+                span=index,
+                kind=span.kind,
+                status=span.status or "occurred",
+                time=datings[index].period or posted,
+                place=place,
+                measures=measures.get(index, ()),
+                as_of=datings[index].as_of,
+                relative_time=datings[index].relative,
+                place_stated=located.scenes[index].stated,
+                level=level_of(passage.quote(index)) if span.element == "response" else None,
+                organization=organizations.get(index),
+                spot=located.scenes[index].spot,
+                storm=ties[index].storm if index in ties else None,
+                storm_stated=index in ties and ties[index].stated,
+                topic=index in topics,
+            )
+            for index, span in enumerate(spans)
+            if span.kind
+            for place in located.scenes[index].places or (None,)
+        )
+        states = cyclone_states(
+            passage, self._schema, ties=ties, datings=datings, scenes=located.scenes, measures=measures
+        )
+        places = tuple(dict.fromkeys(located.places.values()))
+        return Reading(True, spans, tagging.causes, mentions, storms, tuple(states), places, located.home)

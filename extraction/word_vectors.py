@@ -1,0 +1,42 @@
+"""Word2Vec vectors, by which different wordings of one thing are recognised."""
+
+from functools import cache
+from pathlib import Path
+
+import jieba
+import numpy as np
+from numpy.typing import NDArray
+
+SHIPPED = Path(__file__).parent / "models" / "word_vectors.npz"
+
+# The typhoon paper's threshold for two wordings to mean the same.
+SYNONYMOUS = 0.85
+
+
+class WordVectors:
+    def __init__(self, path: Path = SHIPPED) -> None:
+        with np.load(path) as file:
+            words, self._vectors = file["words"].tolist(), file["vectors"].astype(np.float32)
+            counts = dict(zip(words, file["counts"].tolist(), strict=True))
+        self._rows = {word: row for row, word in enumerate(words)}
+        # jieba gets our vocabulary for its dictionary: its own takes a second to load, and cuts out words we lack.
+        self._cutter = jieba.Tokenizer()
+        self._cutter.FREQ = {word[:end]: 0 for word in words for end in range(1, len(word))} | counts
+        self._cutter.total, self._cutter.initialized = sum(counts.values()), True
+        self.vector = cache(self._vector)
+
+    def _vector(self, wording: str) -> NDArray[np.float32]:
+        """The mean direction of a wording's words; zero when none is known."""
+        words = [wording] if wording in self._rows else self._cutter.cut(wording, HMM=False)
+        total: NDArray[np.float32] = self._vectors[[self._rows[word] for word in words if word in self._rows]].sum(0)
+        return total / max(float(np.linalg.norm(total)), 1e-9)
+
+    def synonym(self, wording: str, candidates: list[str]) -> str | None:
+        """The candidate that is nearest in meaning, if it is near enough."""
+        cosines = [float(self.vector(wording) @ self.vector(candidate)) for candidate in candidates]
+        return candidates[cosines.index(max(cosines))] if cosines and max(cosines) >= SYNONYMOUS else None
+
+
+@cache
+def word_vectors() -> WordVectors:
+    return WordVectors()

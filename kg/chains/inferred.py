@@ -1,0 +1,53 @@
+"""Give each event its nearest plausible cause, where no sentence states a direct one."""
+
+from collections import defaultdict
+from datetime import timedelta
+
+from kg.chains.gate import Gate, Link
+from kg.fusion.events import Event
+from kg.fusion.story import Story
+from kg.nesting import lineage
+from ontology.schema import RAIN
+
+_LONGEST_LAG = {"hazard": timedelta(days=5), "impact": timedelta(days=7), "response": timedelta(days=60)}
+
+
+def infer_links(story: Story, bringer: Event | None, gate: Gate) -> None:
+    """`bringer` is the cyclone that brought this story's rain, if one did."""
+    by_place: dict[str | None, list[Event]] = defaultdict(list)
+    for event in story.events:
+        if event.kind.may_cause and event is not story.cyclone:
+            by_place[event.place.code if event.place else None].append(event)
+    for effect in sorted(story.events, key=lambda event: (-event.sources, event.id)):
+        stated = gate.causes.get(effect, [])
+        if any(link.typical for link in stated):
+            continue
+        # From the effect's own place outwards. A cyclone has no place, and lies around them all.
+        rings = [by_place[code] for code in (lineage(effect.place.code) if effect.place else [None])]
+        cyclone = story.cyclone or (bringer if effect.kind.name == RAIN else None)
+        candidates = [
+            (distance, link)
+            for distance, ring in enumerate([*rings, [cyclone] if cyclone else []])
+            for cause in ring
+            if _plausible(link := Link(cause, effect), only_typical=bool(stated))
+        ]
+        candidates.sort(key=lambda pair: _remoteness(*pair, story))
+        for _, link in candidates:
+            if gate.admit(link):
+                break
+
+
+def _plausible(link: Link, *, only_typical: bool) -> bool:
+    cause, effect = link.cause, link.effect
+    if not link.typical and (
+        only_typical or cause.kind.element != "hazard" or effect.kind.name not in cause.kind.may_cause
+    ):
+        return False
+    lag = effect.period.start - cause.period.end if cause.period and effect.period else timedelta()
+    return cause.kind is not effect.kind and lag <= _LONGEST_LAG[effect.kind.element]
+
+
+def _remoteness(distance: int, link: Link, story: Story) -> tuple[object, ...]:
+    # What a cyclone itself brings, it brings everywhere: its gale is not put down to a local thunderstorm.
+    direct = link.cause is story.cyclone and link.typical and link.effect.kind.element == "hazard"
+    return not direct, not link.typical, distance, -link.cause.sources, link.cause.id

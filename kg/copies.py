@@ -1,0 +1,82 @@
+"""Find the texts that are near copies of each other, without comparing all pairs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from datetime import datetime, timedelta
+
+import numpy as np
+from numpy.typing import NDArray
+
+from extraction.folding import fold
+
+_COSINE = 0.9
+_DECORATION = re.compile(r"https?://[!-~]+|@[\w-]{1,30}|O?网页链接|展开全文c?|收起全文d?|[\W_]")
+# Strangers write the same few words in different storms, and an agency the same bulletin in different years.
+_SHORT_TEXT = 30
+_SHORT_REACH, _LONG_REACH = timedelta(days=2), timedelta(days=180)
+# MinHash in 10 bands of 3 misses about one pair in 2,000 at the threshold, and always the same pair.
+_BANDS, _ROWS = 10, 3
+_MULTIPLIERS = np.random.RandomState(0).randint(2**62, size=(_BANDS * _ROWS + 3, 1), dtype=np.uint64) * 4 + 1
+
+
+def copy_groups(texts: Sequence[str], times: Sequence[datetime | None], facts: Sequence[Hashable]) -> list[list[int]]:
+    """Groups of indexes, earliest first. Copies have equal `facts`, and are linked by a cosine of 0.9."""
+    versions: dict[tuple[str, Hashable], list[int]] = defaultdict(list)
+    for index, text in enumerate(texts):
+        versions[_DECORATION.sub("", fold(text)) or text, facts[index]].append(index)
+    bare, members = [text for text, _ in versions], list(versions.values())
+    groups: list[list[int]] = []
+    for component in _components(bare, [fact for _, fact in versions]):
+        reach = _SHORT_REACH if max(len(bare[n]) for n in component) < _SHORT_TEXT else _LONG_REACH
+        last = None
+        groups.append([])
+        for index in sorted((i for n in component for i in members[n]), key=lambda i: (times[i] or datetime.max, i)):
+            if last and (time := times[index]) and time - last > reach:
+                groups.append([])
+            groups[-1].append(index)
+            last = times[index]
+    return groups
+
+
+def _components(texts: list[str], facts: list[Hashable]) -> list[list[int]]:
+    leaders = list(range(len(texts)))
+
+    def leader(n: int) -> int:
+        while leaders[n] != n:
+            leaders[n] = leaders[leaders[n]]
+            n = leaders[n]
+        return n
+
+    by_facts: dict[Hashable, list[int]] = defaultdict(list)
+    for n, fact in enumerate(facts):
+        by_facts[fact].append(n)
+    for alike in (alike for alike in by_facts.values() if len(alike) > 1):
+        grams = {n: _grams(texts[n]) for n in alike}
+        # Each bucket holds its texts as clusters, so a new text stops at its first match in each.
+        buckets: dict[bytes, list[list[int]]] = defaultdict(list)
+        for n in alike:
+            for band in (grams[n] * _MULTIPLIERS[3:]).min(1).reshape(_BANDS, _ROWS):
+                clusters = buckets[band.tobytes()]
+                joined = [c for c in clusters if leader(c[0]) == leader(n) or any(_near(grams[n], grams[m]) for m in c)]
+                for cluster in joined:
+                    leaders[leader(cluster[0])] = leader(n)
+                if joined:
+                    joined[0].append(n)
+                else:
+                    clusters.append([n])
+    components: dict[int, list[int]] = defaultdict(list)
+    for n in range(len(texts)):
+        components[leader(n)].append(n)
+    return list(components.values())
+
+
+def _grams(text: str) -> NDArray[np.uint64]:
+    """The hashes of a text's distinct runs of three characters."""
+    codes = np.frombuffer(text.ljust(3).encode("utf-32-le"), np.uint32).astype(np.uint64)
+    hashes = codes[:-2] * _MULTIPLIERS[0] + codes[1:-1] * _MULTIPLIERS[1] + codes[2:] * _MULTIPLIERS[2]
+    return np.unique(hashes ^ (hashes >> 32))
+
+
+def _near(a: NDArray[np.uint64], b: NDArray[np.uint64]) -> bool:
+    return bool(len(np.intersect1d(a, b, assume_unique=True)) ** 2 >= _COSINE**2 * len(a) * len(b))

@@ -1,0 +1,34 @@
+"""From records to the graph. It is a pure function: the order in which texts arrived makes no difference."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from extraction.grounding.grounder import Grounder
+from kg.assembly import assemble
+from kg.chains.gate import Gate, Reason
+from kg.chains.inferred import infer_links
+from kg.chains.stated import stated_links
+from kg.disasters.filing import group_into_disasters
+from kg.fusion.story import tell
+from kg.graph import Graph
+from kg.masking import mask
+from kg.sources import Record, independent_sources
+from ontology.schema import Schema
+
+
+class Derived(NamedTuple):
+    graph: Graph
+    turned_away: Mapping[Reason, int]
+
+
+def derive(records: Sequence[Record], schema: Schema, *, masked: bool = True) -> Derived:
+    sources = independent_sources(records, Grounder(schema))
+    disasters = group_into_disasters(sources, schema)
+    stories = {disaster: tell(disaster, schema) for disaster in disasters}
+    gate = Gate(schema)
+    for link in stated_links(list(stories.values())):
+        gate.admit(link)
+    for disaster, story in stories.items():
+        infer_links(story, stories[disaster.brought_by].cyclone if disaster.brought_by else None, gate)
+    graph = assemble(sources, list(stories.values()), gate.admitted, schema, mask if masked else str)
+    return Derived(graph, gate.turned_away)

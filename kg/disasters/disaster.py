@@ -1,0 +1,39 @@
+"""A disaster, and the parts of texts that are filed under it."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from extraction.records import CycloneState, Mention
+from kg.sources import Evidence, Source
+from kg.timing import Days
+
+Kind = Literal["typhoon", "rainfall"]
+
+
+@dataclass(eq=False, slots=True)
+class Disaster:
+    id: str
+    name: str
+    kind: Kind
+    year: int | None
+    days: Days | None = None  # when it was at its height
+    region: str | None = None  # the code of a rainfall episode's province or country
+    brought_by: "Disaster | None" = None
+    parts: "list[Part]" = field(default_factory=list)
+
+    def evidence(self) -> list[Evidence]:
+        return [Evidence(part.source, mention) for part in self.parts for mention in part.mentions]
+
+
+@dataclass(eq=False, slots=True)
+class Part:
+    """What one source says of one cyclone (or none), in one region, on one day. Parts are filed whole."""
+
+    source: Source
+    cyclone: Disaster | None
+    regions: tuple[str, ...]  # several for a total that provinces share
+    day: date | None
+    dated: bool  # the day is stated, and not just the day of posting
+    mentions: list[Mention] = field(default_factory=list)
+    states: list[CycloneState] = field(default_factory=list)

@@ -1,0 +1,76 @@
+"""File every part of every source under a disaster."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import date
+
+from kg.disasters.claims import claim_regions
+from kg.disasters.cyclones import find_cyclones
+from kg.disasters.disaster import Disaster, Part
+from kg.disasters.episodes import file_in_episodes, kind_of
+from kg.disasters.parts import split
+from kg.sources import Source
+from kg.timing import busiest_run
+from ontology.schema import CYCLONE, Schema
+
+
+def group_into_disasters(sources: Sequence[Source], schema: Schema) -> list[Disaster]:
+    """The disasters with their parts. A part that gives no storm, place or telling day is left out."""
+    cyclones = find_cyclones(sources, schema)
+    parts = split(sources, cyclones, schema)
+    by_hand = [part for part in parts if part.source.filed_under and not part.cyclone]
+    parts = [part for part in parts if part.cyclone or not part.source.filed_under]
+    claims = claim_regions(parts, schema)
+    regional, placeless = [], []
+    for part in parts:
+        if cyclone := claims.cyclone_for(part):
+            cyclone.parts.append(part)
+        elif part.regions:
+            regional.append(part)
+        else:
+            placeless.append(part)
+    disasters = [*dict.fromkeys(cyclones.values()), *file_in_episodes(regional, claims, schema)]
+    disasters += _file_by_hand(by_hand, disasters)
+    _file_with_the_crowd(placeless, disasters)
+    return [disaster for disaster in disasters if any(_is_about(part, disaster) for part in disaster.parts)]
+
+
+def _file_by_hand(parts: list[Part], disasters: list[Disaster]) -> list[Disaster]:
+    """File under the name that the user gave, and return the disasters that had to be made for it."""
+    by_name: dict[str, list[Part]] = defaultdict(list)
+    for part in parts:
+        by_name[part.source.filed_under or ""].append(part)
+    made = []
+    for name, named in by_name.items():
+        days = busiest_run(Counter(part.day for part in named if part.day), gap=3)
+        year = days.first.year if days else None
+        alike = (d for d in disasters if name == d.id or (name == d.name and (not year or d.year in (year, None))))
+        disaster = min(alike, key=lambda d: d.days.distance(days.first) if d.days and days else 0, default=None)
+        if not disaster:
+            made.append(disaster := Disaster(f"{name}-{year}" if year else name, name, kind_of(named), year, days))
+        disaster.parts += named
+    return made
+
+
+def _file_with_the_crowd(parts: list[Part], disasters: list[Disaster]) -> None:
+    """A part with no storm and no place goes with the rest of its text, or with most of that day's texts."""
+    crowds: dict[tuple[Source | None, date | None], Counter[Disaster]] = defaultdict(Counter)
+    for disaster in disasters:
+        for source, day in {(part.source, part.day) for part in disaster.parts}:
+            crowds[None, day][disaster] += 1
+            crowds[source, day][disaster] += 1
+            if day:
+                crowds[source, None][disaster] += 1
+    for part in parts:
+        keys = [(part.source, part.day), (part.source, None), (None, part.day)]
+        if crowd := next(filter(None, map(crowds.get, keys)), None):
+            [(disaster, count)] = crowd.most_common(1)
+            if 2 * count >= crowd.total():
+                disaster.parts.append(part)
+
+
+def _is_about(part: Part, disaster: Disaster) -> bool:
+    """A storm that is only ever named in passing is no disaster of this workspace."""
+    storms = part.source.reading.storms
+    is_subject = not storms or (storms[0].name == disaster.name and not storms[0].recalled)
+    return is_subject or bool(part.states) or any(mention.kind != CYCLONE for mention in part.mentions)

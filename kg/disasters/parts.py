@@ -1,0 +1,115 @@
+"""Split each source into parts by cyclone, region and day, leaving out the dates that cannot be believed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from msgspec.structs import replace
+
+from extraction.records import CycloneState, Mention, Period
+from kg.disasters.cyclones import Cyclones
+from kg.disasters.disaster import Disaster, Part
+from kg.nesting import regions
+from kg.sources import Source
+from kg.timing import happened, stated_period
+from ontology.schema import CYCLONE, Schema
+
+# Days after a storm's end. Old bulletins are posted again with their 昨天 intact, so a relative date later than
+# the first figure is not believed; what is plainly dated later than the second belongs to something else.
+_BELIEVED = {"hazard": 3, "impact": 5, "response": 10}
+_RELATED = {"hazard": 10, "impact": 365, "response": 365}
+_RELATED_BEFORE = 20
+_LONG_AGO = timedelta(days=30)
+_NEARBY_DAYS = (0, -1, 1, -2, 2, -3, 3)
+
+
+def split(sources: Sequence[Source], cyclones: Cyclones, schema: Schema) -> list[Part]:
+    talk: dict[date, Counter[tuple[Disaster, tuple[str, ...]]]] = defaultdict(Counter)
+    for source in sources:
+        if source.time and (subject := _subject(source, cyclones)):
+            talk[source.time.date()][subject, _home(source)] += 1
+    parts = []
+    for source in sources:
+        subject = _subject(source, cyclones)
+        if not subject and source.time and not source.filed_under and _speaks_of_a_cyclone(source):
+            subject = _most_talked_of(talk, source.time.date(), _home(source))
+        parts += _parts(source, subject, cyclones, schema)
+    return parts
+
+
+def _home(source: Source) -> tuple[str, ...]:
+    everywhere = {region for mention in source.reading.mentions for region in regions(mention.place)}
+    return regions(source.reading.home) or (tuple(everywhere) if len(everywhere) == 1 else ())
+
+
+def _subject(source: Source, cyclones: Cyclones) -> Disaster | None:
+    return next((cyclones.get((source, storm.name)) for storm in source.reading.storms if not storm.recalled), None)
+
+
+def _speaks_of_a_cyclone(source: Source) -> bool:
+    return any(mention.kind == CYCLONE and mention.status != "negated" for mention in source.reading.mentions)
+
+
+def _most_talked_of(
+    talk: dict[date, Counter[tuple[Disaster, tuple[str, ...]]]], day: date, home: tuple[str, ...]
+) -> Disaster | None:
+    """Which cyclone an unnamed 台风 is: the one that others named around that day, in that region if any did."""
+    local: Counter[Disaster] = Counter()
+    anywhere: Counter[Disaster] = Counter()
+    for offset in _NEARBY_DAYS:
+        for (cyclone, where), count in talk.get(day + timedelta(offset), {}).items():
+            anywhere[cyclone] += count
+            if home and where == home:
+                local[cyclone] += count
+    return next((cyclone for cyclone, _ in (local or anywhere).most_common(1)), None)
+
+
+def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema: Schema) -> list[Part]:
+    home, posted = _home(source), source.time.date() if source.time else None
+    parts: dict[object, Part] = {}
+    told: list[Mention | CycloneState] = [*source.reading.mentions, *_names(source), *source.reading.states]
+    for said in told:
+        element = schema.classes[said.kind].element if isinstance(said, Mention) else "hazard"
+        itself = isinstance(said, CycloneState) or said.kind == CYCLONE
+        cyclone = cyclones.get((source, said.storm or ""), subject)
+        day = _stated_day(said, source)
+        if day and source.time and element == "hazard" and not itself and happened(said) and day > source.time.date():
+            said = replace(said, status="possible")
+        if day and cyclone and cyclone.days:
+            if said.relative_time and (day - cyclone.days.last).days > _BELIEVED[element]:
+                said, day = _undated(said, source), None
+            elif not cyclone.days.holds(day, before=_RELATED_BEFORE, after=_RELATED[element]):
+                said, cyclone, day = (_undated(said, source), cyclone, None) if itself else (said, None, day)
+        where = () if cyclone and itself else regions(said.place) or home
+        part = parts.setdefault((cyclone, where, day), Part(source, cyclone, where, day or posted, bool(day)))
+        if isinstance(said, Mention):
+            part.mentions.append(said)
+        else:
+            part.states.append(said)
+    return list(parts.values()) or [Part(source, subject, home, posted, False)]
+
+
+def _names(source: Source) -> list[Mention]:
+    """A name is a mention of its cyclone, which a sentence can give as a cause."""
+    return [
+        Mention(span=span, kind=CYCLONE, status="occurred", storm=storm.name, storm_stated=True, topic=True)
+        for storm in source.reading.storms
+        for span in storm.spans
+    ]
+
+
+def _stated_day(said: Mention | CycloneState, source: Source) -> date | None:
+    """A vague time such as 1998年 still tells an old disaster from today's."""
+    time = said.time
+    if (
+        time
+        and time.basis == "stated"
+        and (stated_period(said) or not source.time or source.time - time.end > _LONG_AGO)
+    ):
+        return time.start.date()
+    return None
+
+
+def _undated(said: Mention | CycloneState, source: Source) -> Mention | CycloneState:
+    posted = Period(source.time, source.time, "posted") if source.time else None
+    return replace(said, time=posted, as_of=None) if isinstance(said, Mention) else replace(said, time=None)

@@ -1,0 +1,126 @@
+"""Fuse mentions into events: one for each class, place and episode of a disaster."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from extraction.records import Period, Place
+from kg.disasters.disaster import Disaster
+from kg.fusion.figures import Figure, figure_history
+from kg.fusion.naming import event_name
+from kg.keys import content_id
+from kg.sources import Evidence
+from kg.timing import happened, stated_period
+from ontology.schema import CYCLONE, EventClass, Schema
+
+_EPISODE_GAP = timedelta(hours=24)
+
+
+@dataclass(eq=False, slots=True)
+class Event:
+    id: str
+    disaster: Disaster
+    kind: EventClass
+    name: str
+    place: Place | None
+    period: Period | None  # from stated times alone
+    evidence: list[Evidence]
+    level: str | None = None
+    figures: list[Figure] = field(default_factory=list)
+    sources: int = field(init=False)
+    first_reported: datetime | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.sources = len({item.source for item in self.evidence})
+        self.first_reported = min(filter(None, (item.source.time for item in self.evidence)), default=None)
+
+
+@dataclass(slots=True)
+class _Episode:
+    period: Period | None
+    evidence: list[Evidence]
+
+
+def fuse(disaster: Disaster, schema: Schema) -> list[Event]:
+    """What occurred in a disaster. Its cyclone is left to `cyclone_event`."""
+    groups: dict[tuple[str, Place | None, str | None], list[Evidence]] = defaultdict(list)
+    for item in disaster.evidence():
+        mention = item.mention
+        if happened(mention) and not mention.topic and mention.kind != CYCLONE:
+            groups[mention.kind, mention.place, mention.level].append(item)
+    events = []
+    for (name, place, level), evidence in groups.items():
+        kind = schema.classes[name]
+        for episode in _episodes(evidence, kind, place):
+            key = content_id(
+                disaster.id, name, place and place.code, level, episode.period and episode.period.start.date()
+            )
+            title, figures = event_name(episode.evidence, kind), figure_history(episode.evidence)
+            events.append(Event(key, disaster, kind, title, place, episode.period, episode.evidence, level, figures))
+    return events
+
+
+def cyclone_event(disaster: Disaster, period: Period | None, schema: Schema) -> Event | None:
+    """The cyclone as the root of its chain. It moves, so its places and readings belong to its states."""
+    named = [item for item in disaster.evidence() if item.mention.kind == CYCLONE and item.mention.status != "negated"]
+    if disaster.kind != "typhoon" or not named:
+        return None
+    evidence = [item for item in named if happened(item.mention) and not item.mention.topic] or named
+    return Event(
+        content_id(disaster.id, CYCLONE), disaster, schema.classes[CYCLONE], disaster.name, None, period, evidence
+    )
+
+
+def not_occurred(disaster: Disaster, schema: Schema) -> Iterator[Event]:
+    """Forecasts and denials, one for each status, class, place and day."""
+    groups: dict[tuple[object, ...], list[Evidence]] = defaultdict(list)
+    for item in disaster.evidence():
+        mention, period = item.mention, stated_period(item.mention)
+        if not happened(mention) and mention.kind != CYCLONE:
+            groups[
+                mention.status, mention.kind, mention.place and mention.place.code, period and period.start.date()
+            ].append(item)
+    for key, evidence in groups.items():
+        kind, place = schema.classes[evidence[0].mention.kind], evidence[0].mention.place
+        period = covering([period for item in evidence if (period := stated_period(item.mention))])
+        yield Event(content_id(disaster.id, key), disaster, kind, event_name(evidence, kind), place, period, evidence)
+
+
+def covering(periods: list[Period]) -> Period | None:
+    return Period(min(p.start for p in periods), max(p.end for p in periods)) if periods else None
+
+
+def _episodes(evidence: list[Evidence], kind: EventClass, place: Place | None) -> list[_Episode]:
+    """Stated times make episodes. The rest join the latest earlier one, and never extend or bridge any."""
+    dated = sorted(((p, item) for item in evidence if (p := _occurrence(item))), key=lambda pair: pair[0].start)
+    episodes: list[_Episode] = []
+    for period, item in dated:
+        if episodes and (last := episodes[-1].period) and period.start - last.end <= _EPISODE_GAP:
+            episodes[-1].period = covering([last, period])
+            episodes[-1].evidence.append(item)
+        else:
+            episodes.append(_Episode(period, [item]))
+    undated = _Episode(None, [])
+    for item in evidence:
+        if not _occurrence(item):
+            known_by = item.mention.as_of or item.source.time or datetime.max
+            earlier = [episode for episode in episodes if episode.period and episode.period.start <= known_by]
+            (earlier[-1] if earlier else undated).evidence.append(item)
+    if _has_running_total(evidence, kind, place):
+        return [_Episode(covering([period for period, _ in dated]), evidence)]
+    return [episode for episode in (*episodes, undated) if episode.evidence]
+
+
+def _occurrence(item: Evidence) -> Period | None:
+    """When it happened. The time of a count (截至), or of a warning's lifting, is only an upper bound."""
+    period, as_of = stated_period(item.mention), item.mention.as_of
+    counted_then = period and as_of and (as_of - period.start) <= _EPISODE_GAP and period.start.date() == as_of.date()
+    return None if counted_then or item.mention.status == "ended" else period
+
+
+def _has_running_total(evidence: list[Evidence], kind: EventClass, place: Place | None) -> bool:
+    """A province's toll is one growing total, whatever days its reports carry, and so is any figure with 截至."""
+    totals = {measured.name for measured in kind.properties if measured.cumulative}
+    wide = place is not None and place.precision in ("province", "country", "scope")
+    return any((wide or m.as_of) and any(q.property in totals for q in m.measures) for _, m in evidence)

@@ -1,0 +1,27 @@
+"""How places lie within each other."""
+
+from functools import cache
+
+from extraction.grounding.places import gazetteer
+from extraction.records import Place
+
+
+@cache
+def lineage(code: str) -> tuple[str, ...]:
+    """A place's code, then the code of each place around it."""
+    return gazetteer().lineage(code)
+
+
+def contains(outer: Place, inner: Place) -> bool:
+    around = lineage(inner.code)
+    return outer.code in around or any(member in around for member in gazetteer().members(outer.code))
+
+
+def regions(place: Place | None) -> tuple[str, ...]:
+    """The provinces or countries that a place lies in."""
+    return _regions(place.code) if place and place.precision != "sea" else ()
+
+
+@cache
+def _regions(code: str) -> tuple[str, ...]:
+    return tuple(sorted({lineage(member)[-1] for member in gazetteer().members(code) or [code]}))

@@ -1,0 +1,141 @@
+"""The public API. The pipeline, pandas and the Neo4j driver are imported on use, so that reading starts quickly."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from extraction.records import Document
+from kg.stores.embedded import EmbeddedStore
+from kg.stores.rows import Rows
+from kg.views.chain import Chain, read_chain
+from kg.views.disasters import DisasterRow, find_disaster, list_disasters
+from kg.workspace.summary import Progress, Summary
+from ontology.errors import StormChainError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from kg.stores.neo4j_loading import Changes
+    from kg.workspace.record_file import RecordFile
+
+DEFAULT_PATH = Path("stormchain-workspace")
+DEFAULT_TIMEOUT = 30.0
+
+
+class Workspace:
+    """A folder that holds every text added, and the graph derived from them. The first `add` makes it."""
+
+    def __init__(self, path: str | PathLike[str] = DEFAULT_PATH) -> None:
+        self.path = Path(path)
+
+    def add(
+        self,
+        *inputs: "str | PathLike[str] | DataFrame",
+        disaster: str | None = None,
+        model: str | PathLike[str] | None = None,
+        masked: bool | None = None,
+        progress: Progress = lambda stage, done, total: None,
+    ) -> Summary:
+        """Add files, folders or DataFrames, and derive the graph again. Bad input changes nothing.
+
+        `disaster` files the texts that name no cyclone, and `model` is an ONNX file from `stormchain train`.
+        `masked=False` leaves phone and identity numbers in the graph, until a later call sets it back.
+        """
+        from extraction.tagging.tagger import Tagger
+        from kg.workspace.building import build
+
+        documents = [document for source in inputs for document in _documents(source)]
+        tagger = Tagger(Path(model)) if model else None
+        with self._writing() as records:
+            if masked is not None:
+                records.set("masked", masked)
+            store = EmbeddedStore(self.path / "graph.sqlite")
+            return build(
+                documents, records, store, disaster=(disaster or "").strip() or None, tagger=tagger, progress=progress
+            )
+
+    def files(self) -> frozenset[str | None]:
+        """The names of the files that the texts came from."""
+        if not (self.path / "records.sqlite").exists():
+            return frozenset()
+        with self._writing() as records:
+            return records.files()
+
+    def disasters(self) -> list[DisasterRow]:
+        """The disasters, the most reported first."""
+        return list_disasters(self._store())
+
+    def chain(self, name: str | None = None) -> Chain:
+        """The chain of a disaster, given by its id, its name or a part of it. The default is the most reported."""
+        return read_chain(self._store(), find_disaster(self.disasters(), name))
+
+    def rows(
+        self,
+        cypher: str,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        neo4j: str | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> Rows:
+        """Run read-only Cypher, on the embedded store or at the `neo4j` URI. The rows are ready for JSON."""
+        if not neo4j:
+            return self._store().query(cypher, parameters, timeout=timeout)
+        from kg.stores.neo4j import Neo4jStore
+
+        with Neo4jStore(neo4j) as store:
+            return store.query(cypher, parameters, timeout=timeout)
+
+    def query(
+        self,
+        cypher: str,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        neo4j: str | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
+    ) -> "DataFrame":
+        """As `rows`, into a DataFrame."""
+        from pandas import DataFrame
+
+        answer = self.rows(cypher, parameters, neo4j=neo4j, timeout=timeout)
+        return DataFrame(answer.rows, columns=answer.columns)
+
+    def load_neo4j(self, uri: str, *, replace: bool = False) -> "Changes":
+        """Bring a Neo4j database into step with the graph. `replace` lets it take another workspace's place."""
+        from kg.stores.neo4j import Neo4jStore
+
+        store = self._store()
+        with Neo4jStore(uri) as server, self._writing() as records:
+            return server.write(store.read(), workspace_id=str(records.setting("id")), replace=replace)
+
+    def _store(self) -> EmbeddedStore:
+        if not (self.path / "graph.sqlite").exists():
+            raise StormChainError(
+                f"There is no graph in {self.path}. Run `stormchain build FILE`, or give --workspace."
+            )
+        return EmbeddedStore(self.path / "graph.sqlite")
+
+    @contextmanager
+    def _writing(self) -> Iterator["RecordFile"]:
+        from filelock import FileLock, Timeout
+
+        from kg.workspace.record_file import open_records
+
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            lock = FileLock(self.path / "writer.lock").acquire(blocking=False)
+        except Timeout:
+            raise StormChainError(f"Another build or load is using {self.path}. Run this again when it ends.") from None
+        except OSError as error:
+            raise StormChainError(f"Cannot keep a workspace in {self.path}: {error.strerror}.") from error
+        with lock, open_records(self.path / "records.sqlite") as records:
+            yield records
+
+
+def _documents(source: "str | PathLike[str] | DataFrame") -> Iterator[Document]:
+    from extraction.reading import documents_from_rows, read_documents
+
+    if isinstance(source, str | PathLike):
+        return read_documents([Path(source)])
+    return documents_from_rows(source.rename(columns=str).to_dict("records"), "DataFrame")  # type: ignore[arg-type]
