@@ -1,18 +1,16 @@
 """The graph in one SQLite file, queried in Cypher through graphqlite."""
 
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
 
 import apsw
 import graphqlite
-import msgspec
 
 from kg.graph import Graph
-from kg.stores import tables
-from kg.stores.rows import Rows, node_json, path_json, relationship_json
+from kg.stores.graphqlite import tables
+from kg.stores.graphqlite.querying import answer
+from kg.stores.rows import Rows
 from ontology.errors import StormChainError
 
 _WAIT_FOR_WRITER_MS = 30_000
@@ -40,17 +38,7 @@ class EmbeddedStore:
 
     def query(self, cypher: str, parameters: Mapping[str, object] | None = None, *, timeout: float = 30) -> Rows:
         with self._snapshot() as db:
-            graphqlite.load(db)
-            deadline = time.monotonic() + timeout
-            db.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
-            try:
-                answer = db.execute("SELECT cypher(?, ?)", (cypher, msgspec.json.encode(parameters or {}).decode())).get
-            except apsw.Error as error:
-                if time.monotonic() > deadline:
-                    raise StormChainError(f"The query was stopped after {timeout:g} s. Narrow it.") from None
-                raise StormChainError(f"The query failed: {error}") from None
-            rows = [_plain(db, row) for row in msgspec.json.decode(answer)]
-            return Rows(list(rows[0]) if rows else [], rows)
+            return answer(db, cypher, parameters, timeout)
 
     @contextmanager
     def _connect(self, flags: int) -> Iterator[apsw.Connection]:
@@ -66,20 +54,3 @@ class EmbeddedStore:
         with self._connect(apsw.SQLITE_OPEN_READONLY) as db:
             db.execute("BEGIN")
             yield db
-
-
-def _plain(db: apsw.Connection, value: Any) -> Any:
-    match value:
-        case {"id": int(id_), "labels": _, "properties": _}:
-            record = tables.read_record(db, "node", id_)
-            return node_json(record.names[1:], {**record.properties, "key": record.names[0]})
-        case {"id": int(id_), "type": _, "properties": _}:
-            record = tables.read_record(db, "edge", id_)
-            return relationship_json(record.names[0], record.names[1], record.names[2], record.properties)
-        case {"nodes": list(nodes), "rels": list(relationships)}:
-            return path_json(_plain(db, nodes), _plain(db, relationships))
-        case dict():
-            return {name: _plain(db, item) for name, item in value.items()}
-        case list():
-            return [_plain(db, item) for item in value]
-    return value

@@ -5,6 +5,13 @@ from typing import Any
 
 from msgspec import Struct
 
+from ontology.errors import StormChainError
+
+# In Neo4j alone, a node with `lon` and `lat` also has them as a point, under this name.
+POINT = "location"
+# In Neo4j alone, this property marks what was loaded. Answers show neither of the two.
+STAMP = "_stormchain"
+
 
 class Rows(Struct, frozen=True):
     """Each row maps the columns, in their order, to values that are ready for JSON."""
@@ -24,3 +31,7 @@ def relationship_json(source: object, kind: str, target: object, properties: Map
 
 def path_json(nodes: Iterable[object], relationships: Iterable[object]) -> dict[str, object]:
     return {"nodes": list(nodes), "relationships": list(relationships)}
+
+
+def out_of_time(timeout: float) -> StormChainError:
+    return StormChainError(f"The query was stopped at its time limit of {timeout:g} s. Narrow it, or raise the limit.")

@@ -9,6 +9,7 @@ import apsw
 import msgspec
 
 from kg.graph import Edge, Graph, Node, Value
+from kg.stores.graphqlite.values import SCALAR_TYPES, Type, stored
 
 Element = Literal["node", "edge"]
 
@@ -16,9 +17,9 @@ Element = Literal["node", "edge"]
 _SCHEMA = """
 CREATE TABLE IF NOT EXISTS node_records (id INTEGER PRIMARY KEY REFERENCES nodes ON DELETE CASCADE, record BLOB);
 CREATE TABLE IF NOT EXISTS edge_records (id INTEGER PRIMARY KEY REFERENCES edges ON DELETE CASCADE, record BLOB);
-CREATE TABLE IF NOT EXISTS time_properties (name TEXT PRIMARY KEY);
+CREATE TABLE IF NOT EXISTS property_types (name TEXT, type TEXT, PRIMARY KEY (name, type));
 """
-_TABLE_BY_TYPE = {str: "text", datetime: "text", bool: "bool", int: "int", float: "real"}
+_TABLE_BY_TYPE = {str: "text", datetime: "text", bool: "int", int: "int", float: "real"}
 
 
 class Record(msgspec.Struct, array_like=True, gc=False):
@@ -27,6 +28,9 @@ class Record(msgspec.Struct, array_like=True, gc=False):
     names: tuple[str, ...]
     properties: dict[str, str | int | float | bool]
     times: list[str]
+
+    def node_properties(self) -> dict[str, str | int | float | bool]:
+        return {**self.properties, "key": self.names[0]}
 
 
 _encode = msgspec.msgpack.Encoder(order="deterministic").encode
@@ -49,6 +53,11 @@ def write_graph(db: apsw.Connection, graph: Graph) -> None:
     db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?)", ends)
     _insert_properties(db, "edge", {id_: edge.properties for id_, edge in edges.items()})
 
+    elements: list[Node | Edge] = [*graph.nodes, *graph.edges]
+    types = {("key", str), *((name, type(value)) for e in elements for name, value in e.properties.items())}
+    db.execute("DELETE FROM property_types")
+    db.executemany("INSERT OR IGNORE INTO property_types VALUES (?, ?)", ((n, SCALAR_TYPES[t]) for n, t in types))
+
 
 def read_graph(db: apsw.Connection) -> Graph:
     nodes = [Node(r.names[0], r.names[1:], _with_times(r)) for r in _records(db, "node")]
@@ -58,6 +67,10 @@ def read_graph(db: apsw.Connection) -> Graph:
 
 def read_record(db: apsw.Connection, element: Element, id_: int) -> Record:
     return _decode(db.execute(f"SELECT record FROM {element}_records WHERE id = ?", (id_,)).get)
+
+
+def read_property_types(db: apsw.Connection) -> dict[str, Type]:
+    return dict(db.execute("SELECT name, iif(count(*) = 1, type, 'any') FROM property_types GROUP BY name"))
 
 
 def _pack(names: tuple[str, ...], properties: dict[str, Value]) -> bytes:
@@ -75,11 +88,11 @@ def _with_times(record: Record) -> dict[str, Value]:
 
 def _drop_stale(db: apsw.Connection, element: Element, records: list[bytes]) -> tuple[list[int], list[int]]:
     """Leaves just these records in the file. Returns the id of each, and the indexes of those that were not there."""
-    stored: dict[bytes, int] = dict(db.execute(f"SELECT record, id FROM {element}_records"))
-    first_free = max(stored.values(), default=0) + 1
-    ids = [stored.pop(record, first_free + index) for index, record in enumerate(records)]
+    kept: dict[bytes, int] = dict(db.execute(f"SELECT record, id FROM {element}_records"))
+    first_free = max(kept.values(), default=0) + 1
+    ids = [kept.pop(record, first_free + index) for index, record in enumerate(records)]
     new = [index for index, id_ in enumerate(ids) if id_ >= first_free]
-    db.executemany(f"DELETE FROM {element}s WHERE id = ?", ((id_,) for id_ in stored.values()))
+    db.executemany(f"DELETE FROM {element}s WHERE id = ?", ((id_,) for id_ in kept.values()))
     db.executemany(f"INSERT INTO {element}_records VALUES (?, ?)", ((ids[index], records[index]) for index in new))
     return ids, new
 
@@ -89,13 +102,8 @@ def _insert_properties(db: apsw.Connection, element: Element, properties: Mappin
     db.executemany("INSERT OR IGNORE INTO property_keys (key) VALUES (?)", ((name,) for name in names))
     key_ids: dict[str, int] = dict(db.execute("SELECT key, id FROM property_keys"))
     tables: defaultdict[str, list[tuple[int, int, str | float]]] = defaultdict(list)
-    times = set()
     for id_, values in properties.items():
         for name, value in values.items():
-            if isinstance(value, datetime):
-                times.add(name)
-                value = value.isoformat()
-            tables[_TABLE_BY_TYPE[type(value)]].append((id_, key_ids[name], value))
+            tables[_TABLE_BY_TYPE[type(value)]].append((id_, key_ids[name], stored(value)))
     for table, rows in tables.items():
         db.executemany(f"INSERT INTO {element}_props_{table} VALUES (?, ?, ?)", rows)
-    db.executemany("INSERT OR IGNORE INTO time_properties VALUES (?)", ((name,) for name in times))

@@ -1,0 +1,106 @@
+"""The graph in a Neo4j server, through the official driver."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Self
+
+from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, Session
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+from kg.graph import Graph
+from kg.stores.cypher.for_neo4j import column_names, rebuild
+from kg.stores.cypher.parameters import used_parameters
+from kg.stores.cypher.safety import read_only_tokens
+from kg.stores.neo4j_loading import Changes, load
+from kg.stores.neo4j_values import keys_of_ends, plain
+from kg.stores.rows import Rows, out_of_time
+from ontology.errors import StormChainError
+
+_CONNECT_SECONDS = 5
+_POSITION = re.compile(r" \(line \d+, column \d+ \(offset: \d+\)\).*", re.DOTALL)  # in the rebuilt query, so no help
+
+
+class Neo4jStore:
+    """Use it in a `with` block, which connects at once. Credentials come from NEO4J_USERNAME and NEO4J_PASSWORD."""
+
+    def __init__(self, uri: str) -> None:
+        # No message repeats a URI that was refused, since it may hold a password.
+        if re.search("[@?#;]", uri):
+            raise StormChainError(
+                "Give the Neo4j URI with only its host and port, and set NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+        password = os.environ.get("NEO4J_PASSWORD")
+        try:
+            self._driver = GraphDatabase.driver(
+                uri,
+                auth=(os.environ.get("NEO4J_USERNAME") or "neo4j", password) if password else None,
+                connection_timeout=_CONNECT_SECONDS,
+                connection_acquisition_timeout=2 * _CONNECT_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (DriverError, ValueError):
+            raise StormChainError("That is not a Neo4j URI. Give one such as bolt://localhost:7687.") from None
+        self.uri = uri
+
+    def __enter__(self) -> Self:
+        try:
+            with self._plain_errors():
+                self._driver.verify_connectivity()
+        except BaseException:
+            self._driver.close()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._driver.close()
+
+    def write(self, graph: Graph, *, workspace_id: str, replace: bool = False) -> Changes:
+        """Brings the database into step with the graph. `replace` lets it take the place of another workspace."""
+        with self._plain_errors(), self._session(WRITE_ACCESS) as session:
+            return load(session, graph, workspace_id, replace=replace)
+
+    def query(self, cypher: str, parameters: Mapping[str, object] | None = None, *, timeout: float = 30) -> Rows:
+        tokens = read_only_tokens(cypher)
+        rebuilt, strings = rebuild(cypher, tokens)
+        values = used_parameters(tokens, parameters) | strings
+        if timeout <= 0:  # which Neo4j would take for no limit
+            raise out_of_time(timeout)
+        with self._plain_errors(timeout), self._session(READ_ACCESS) as session:
+            transaction = session.begin_transaction(timeout=timeout)  # never committed
+            result = transaction.run(rebuilt, values)
+            columns = column_names(cypher, tokens, list(result.keys()))
+            records = list(result)
+            keys = keys_of_ends(transaction, result.graph().relationships)
+        return Rows(columns, [dict(zip(columns, plain(list(record), keys), strict=True)) for record in records])
+
+    @contextmanager
+    def _session(self, access: str) -> Iterator[Session]:
+        with self._driver.session(default_access_mode=access, fetch_size=-1) as session:
+            try:
+                yield session
+            except KeyboardInterrupt:
+                # Closing the session would wait for the server. Dropping the connection makes the server stop.
+                session._connection.kill()  # type: ignore[union-attr]
+                raise
+
+    @contextmanager
+    def _plain_errors(self, timeout: float | None = None) -> Iterator[None]:
+        try:
+            yield
+        except Neo4jError as error:
+            code = error.code or ""
+            if timeout is not None and "TransactionTimedOut" in code:
+                raise out_of_time(timeout) from None
+            if isinstance(error, AuthError) or "AuthenticationRateLimit" in code:
+                problem = f"Neo4j at {self.uri} refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            else:
+                problem = "Neo4j refused: " + " ".join(_POSITION.sub("", error.message or code).split())
+            raise StormChainError(problem) from None
+        except (DriverError, OSError, ValueError) as error:
+            raise StormChainError(
+                f"Cannot reach Neo4j at {self.uri}. Check that it is running and that this is its Bolt port, "
+                "then run this again."
+            ) from error
