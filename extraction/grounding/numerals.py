@@ -13,10 +13,14 @@ _SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _DIGIT = f"[{''.join(_DIGITS)}]"
 _ARABIC = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,4}(?![0-9])|[0-9]{1,12})(?:\.[0-9]{1,6})?"
 _COEFFICIENT = rf"(?:{_ARABIC}|{_DIGIT}{{1,4}}(?:点{_DIGIT}{{1,3}})?)"
-_SCALE = "(?:[多余几来]?(?:[十百千万]|个?亿))"
+_SCALE = "(?:[多余几来]?(?:[十万]|百(?!帕)|千(?![米瓦克])|个?亿))"  # 百帕 and 千米 are units
 NUMBER_START = f"[0-9{''.join(_DIGITS)}数几十百千万亿]"
 # Every repeat is bounded, so a search with this pattern takes linear time.
-NUMBER = rf"(?:(?:{_COEFFICIENT}|[数几]?[十百千万亿])(?:{_SCALE}|(?<=[十百千万亿])零?{_COEFFICIENT}){{0,14}}+(?:(?<=十)几(?:[二两]十)?)?)"
+NUMBER = (
+    f"(?:(?:{_COEFFICIENT}|[数几]?[十百千万亿])"
+    f"(?:{_SCALE}|(?<=[十百千万亿])零?{_COEFFICIENT}){{0,14}}+"
+    "(?:(?<=十)几(?:[二两]十)?)?)"
+)
 
 _PIECE = re.compile(rf"零(?!点)|{_COEFFICIENT}|[十百千万亿]")
 _NEIGHBOURS = re.compile("一[二两]|[二两]三|三[四五]|四五|五六|六七|七八|八九")

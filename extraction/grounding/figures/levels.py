@@ -4,11 +4,9 @@ import re
 
 from extraction.grounding.numerals import read_integer
 
-_GRADES = {
-    spelling: f"{spellings[0]}级"
-    for spellings in (("Ⅰ", "I", "L", "1", "一"), ("Ⅱ", "II", "LL", "2", "二"), ("Ⅲ", "III", "LLL", "3", "三"), ("Ⅳ", "IV", "4", "四"))
-    for spelling in spellings
-}  # fmt: skip
+# People type a small L for the Roman one.
+_SPELLINGS = {"Ⅰ级": "Ⅰ I L 1 一", "Ⅱ级": "Ⅱ II LL 2 二", "Ⅲ级": "Ⅲ III LLL 3 三", "Ⅳ级": "Ⅳ IV LV 4 四"}
+_GRADES = {spelling: grade for grade, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _LEVEL = re.compile(
     "(?P<colour>[红橙黄蓝白黑])(?:色|预?警|雨)"
     f"|(?<![0-9十A-Z])(?P<grade>{'|'.join(_GRADES)}) ?级(?!大?风(?!暴潮)|阵风)"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
 from extraction.grounding.figures.quantities import Quantity
 from extraction.grounding.numerals import any_of
@@ -29,45 +30,38 @@ cues_of = lru_cache(maxsize=256)(Cues)
 
 def measure(
     text: str, quantities: Sequence[Quantity], cues: Cues, own: range, around: range
-) -> Iterator[tuple[Quantity, Measure]]:
+) -> Iterator[tuple[Quantity, Property, Measure]]:
     """The measures of one event. Cues are sought in its `own` words first, and then in those `around` them."""
-    used = around.start  # a cue serves one figure, so in 3死2伤 the 死 is not also the 2's
-    for index, quantity in enumerate(quantities):
-        unit = _unit(text, quantity, cues)
+    used = 0  # a cue serves one figure, so in 3死2伤 the 死 is not also the 2's
+    for quantity, following in zip_longest(quantities, quantities[1:]):
+        unit = _unit(text, quantity, cues, own)
         if unit is None:
             continue
-        following = quantities[index + 1].start if index + 1 < len(quantities) else None
         cue = None
-        for reach in (own, around):
-            cue = cue or _nearest_cue(
-                text,
-                cues.patterns[unit],
-                quantity,
-                max(used, reach.start),
-                following or reach.stop,
-                following is not None,
-            )
+        for reach in () if quantity.usual else (own, around):
+            start, end = max(used, reach.start), following.start if following else reach.stop
+            cue = cue or _nearest_cue(text, cues.patterns[unit], quantity, start, end, listed=following is not None)
         used = max(quantity.end, cue.end() if cue else 0)
         factor = quantity.worth[unit] if quantity.worth else 1
-        value, low = _rounded(quantity.value * factor), quantity.low and _rounded(quantity.low * factor)
+        value, low = round(quantity.value * factor, 4), quantity.low and round(quantity.low * factor, 4)
         if value <= _MOST.get(unit, value):
-            name = (cues.by_wording[unit, cue[0]] if cue else cues.defaults[unit]).name
-            yield quantity, Measure(name, value, unit, quantity.bound, low)
+            measured = cues.by_wording[unit, cue[0]] if cue else cues.defaults[unit]
+            yield quantity, measured, Measure(measured.name, value, unit, quantity.bound, low)
 
 
-def _unit(text: str, quantity: Quantity, cues: Cues) -> str | None:
+def _unit(text: str, quantity: Quantity, cues: Cues, own: range) -> str | None:
     if quantity.worth is not None:
         return next((unit for unit in quantity.worth if unit in cues.defaults), None)
-    # A bare number borrows the unit of a cue that follows at once (2失联), and a large one that of any before it.
-    for unit, pattern in cues.patterns.items():
-        if unit in ("人", "级") and pattern.match(text, quantity.end):
+    # A bare number borrows the unit of a cue that follows at once (2失联), and a large one that of a cue nearby.
+    for unit in ("人", "级"):
+        if unit in cues.patterns and cues.patterns[unit].match(text, quantity.end):
             return unit
-    if quantity.value >= 10_000 and len(text[quantity.start : quantity.end].strip("千万")) > 0:
+    if len(cues.defaults) == 1 and quantity.end == own.stop and text[quantity.start].isdigit():
+        return None if text[quantity.end : quantity.end + 1].isalpha() else next(iter(cues.defaults))
+    if quantity.value >= 10_000:
         reach = max(0, quantity.start - 8), quantity.end + 4
-        return next(
-            (unit for unit in ("元", "人", "户") if unit in cues.patterns and cues.patterns[unit].search(text, *reach)),
-            None,
-        )
+        units = (unit for unit in ("元", "人", "户") if unit in cues.patterns)
+        return next((unit for unit in units if cues.patterns[unit].search(text, *reach)), None)
     return None
 
 
@@ -80,7 +74,3 @@ def _nearest_cue(
     if not (before and after):
         return before or after
     return before if listed or quantity.start - before.end() < after.start() - quantity.end else after
-
-
-def _rounded(value: float) -> float:
-    return round(value, 3)

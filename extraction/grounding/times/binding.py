@@ -7,15 +7,20 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from extraction.grounding.times.timeline import EVENTS, PRESENT, Layout, Stated, read_timeline
+from extraction.grounding.times.finding import find_phrases
+from extraction.grounding.times.layout import Layout
+from extraction.grounding.times.timeline import MEMORY, PRESENT, Stated, read_timeline
 from extraction.records import Period, Span
 
-_LOOK_BACK = 6  # phrases
-_CARRY_SENTENCES = 3
+_EVENTS = frozenset({"hazard", "impact", "response", "action"})
+_MOST_PHRASES_BACK, _MOST_CHARACTERS = 6, 400
 _SLACK = timedelta(hours=1)  # posting times and stated times are both rounded
-_CAUSING = re.compile("致|造成|引发|带来|影响|使得?|过后")
+_CAUSING = re.compile("致|造成|引发|带来|影响|使|过后")
 _FORECASTING = re.compile("预计|预报|预测|未来")
-_BYGONE = re.compile("当年|那年|那一年|往年|曾经|历史上|上一?次|此前|之前|以前|前期")
+_BYGONE = re.compile("当年|那年|那一年|往年|曾经|历史上|上一?次|此前|以前|前期")
+_NOW = re.compile("目前|现在|如今|当前|眼下|现已")
+_NEW_SCENE = re.compile("\n|[。！？!?】] ?(?:近日|近期|连日|这几天|今年)")
+_ALREADY_OVER = re.compile('(?:[“"「].{1,4}[”"」])?#? ?(?:过境?|离开|退去)之?后')
 
 
 class Dating(Struct, frozen=True):
@@ -34,33 +39,26 @@ _UNDATED = Dating()
 
 def date_events(text: str, spans: Sequence[Span], posted: datetime | None) -> dict[int, Dating]:
     """The dating of each hazard, impact, response and action, by its index in `spans`."""
-    events = {index: span for index, span in enumerate(spans) if span.element in EVENTS}
-    layout = Layout(text)
-    timeline = read_timeline(text, spans, posted, layout) if events else []
-    if not timeline:
+    events = {index: span for index, span in enumerate(spans) if span.element in _EVENTS}
+    if not events or not (phrases := find_phrases(text, spans)):
         return dict.fromkeys(events, _UNDATED)
-    binder = _Binder(text, layout, timeline, [span.start for span in events.values()], posted)
+    layout, in_order = Layout(text), list(events.values())
+    binder = _Binder(text, layout, read_timeline(text, phrases, in_order, posted, layout), in_order, posted)
     return {index: binder.dating(span) for index, span in events.items()}
 
 
-class _Binder:
-    def __init__(
-        self, text: str, layout: Layout, timeline: list[Stated], event_starts: list[int], posted: datetime | None
-    ) -> None:
-        self.text, self.layout, self.timeline, self.event_starts, self.posted = (
-            text,
-            layout,
-            timeline,
-            event_starts,
-            posted,
-        )
-        self.starts = [time.start for time in timeline]
+class _Binder(Struct, frozen=True):
+    text: str
+    layout: Layout
+    timeline: list[Stated]
+    events: list[Span]
+    posted: datetime | None
 
     def dating(self, event: Span) -> Dating:
-        after = bisect_left(self.starts, event.end)
+        after = bisect_left(self.timeline, event.end, key=lambda time: time.start)
         earlier = self._earlier(event, after)
         time = self._following(event, after, earlier) or earlier
-        if time is None or time.moment is None:
+        if time is None or time.moment is None or _ALREADY_OVER.match(self.text, event.end):
             return _UNDATED
         period = Period(time.moment.start, time.moment.end)
         return Dating(period, period.end if time.role == "as_of" else None, time.moment.relative)
@@ -70,43 +68,42 @@ class _Binder:
         clause = self.layout.clause(event.start)
         if after == len(self.timeline) or (time := self.timeline[after]).clause != clause:
             return None
-        if (earlier and earlier.clause == clause) or _CAUSING.search(self.text, event.end, time.start):
+        if (earlier and earlier.clause == clause) or time.start - event.end > _MOST_CHARACTERS:
             return None
-        next_event = bisect_right(self.event_starts, time.start)
-        taken = next_event < len(self.event_starts) and self.layout.clause(self.event_starts[next_event]) == clause
+        if _CAUSING.search(self.text, event.end, time.start) or not self._suits(time, event):
+            return None
+        if event.status != "possible" and _FORECASTING.search(self.text, event.end, time.start):
+            return None
+        index = bisect_right(self.events, time.start, key=lambda other: other.start)
+        taken = index < len(self.events) and self.layout.clause(self.events[index].start) == clause
         return None if taken and earlier and earlier.sentence == time.sentence else time
 
     def _earlier(self, event: Span, after: int) -> Stated | None:
         """The latest time before the event that still holds where the event stands."""
         clause, sentence = self.layout.clause(event.start), self.layout.sentence(event.start)
-        for time in reversed(self.timeline[max(0, after - _LOOK_BACK) : after]):
-            if time.clause == clause and not (time.recalled and PRESENT.search(self.text, time.end, event.start)):
-                return time
-            if sentence - time.sentence > _CARRY_SENTENCES or event.start - time.end > 400:
+        for time in reversed(self.timeline[max(0, after - _MOST_PHRASES_BACK) : after]):
+            if sentence - time.sentence > MEMORY or event.start - time.end > _MOST_CHARACTERS:
                 return None
+            between = self.text[time.end : event.start]
+            if time.clause == clause:
+                return None if time.recalled and PRESENT.search(between) else time
             if time.role == "aside" or not self._suits(time, event):
                 continue
-            return time if self._holds(time, event, time.sentence == sentence) else None
+            if PRESENT.search(between) if time.recalled else _BYGONE.search(between):
+                return None
+            if _NOW.search(between) and (time.role != "as_of" or time.sentence != sentence):
+                return None
+            if time.sentence == sentence:
+                return time
+            carries = time.eventful or self.layout.clause(time.end + 1) != time.clause
+            return time if carries and not _NEW_SCENE.search(between) and not self.layout.is_hashtag(clause) else None
         return None
 
     def _suits(self, time: Stated, event: Span) -> bool:
         """A forecast is not for the time of its issue, nor a report for the time of a forecast."""
-        if time.moment is None:
-            return True
+        if time.moment is None or time.lean == "future":
+            return time.moment is None or event.status == "possible"
         if event.status != "possible":
-            return time.lean != "future" and not (
-                time.lean == "past" and self.posted and time.moment.start > self.posted + _SLACK
-            )
-        if time.lean == "future":
-            return True
-        return not _FORECASTING.search(self.text, time.end, event.start) and not (
-            self.posted and time.moment.end < self.posted - _SLACK
-        )
-
-    def _holds(self, time: Stated, event: Span, same_sentence: bool) -> bool:
-        between = self.text[time.end : event.start]
-        if not time.recalled and _BYGONE.search(between):
-            return False
-        if PRESENT.search(between) and (time.recalled or not same_sentence):
-            return False
-        return same_sentence or "\n" not in between
+            return not (time.lean == "past" and self.posted and time.moment.start - self.posted > _SLACK)
+        over = self.posted and self.posted - time.moment.end > _SLACK
+        return not over and not _FORECASTING.search(self.text, time.end, event.start)

@@ -6,31 +6,38 @@ from typing import Literal
 
 from msgspec import Struct
 
-from extraction.grounding.times.phrases import WORD, Point, fields_of, read_phrase
+from extraction.grounding.times.lexing import FIGURE_ENDING, LINK, NUMBERED_THING, WORD, fields_of
+from extraction.grounding.times.phrases import Point, read_phrase
 from extraction.records import Span
 
-# An `aside` dates only its own clause; a `dateline` and a `yardstick` (1951年以来最强) date nothing.
-Role = Literal["scene", "as_of", "aside", "dateline", "yardstick"]
+# An `aside` dates only its own clause.
+# A `dateline`, a `source` (据17日报道) and a `yardstick` (1951年以来最强) date nothing.
+Role = Literal["scene", "as_of", "aside", "dateline", "source", "yardstick"]
 
 _LONGEST = 60
 _PLAIN_DATE = re.compile("月[0-9]{1,2}日")
-_CUT_HEAD = re.compile(r"(?:[0-9]{1,4}[年月日]|[0-9]|[今昨前]天|[上下中]午|凌晨|晚上|[去今]年(?=[0-9])){1,8}$|[今昨]$")
-_JOINT = re.compile(r"[ 的(（)）]{0,2}(?:(?:起|开始)?(?:一?直|持续)?[至到]|[-~—–、和及]{1,3})? ?")
-_NAME_ENDING = re.compile("水库|大桥|广场|大道|[路街村镇桥](?![面上道段边梁口民])|一遇|不遇|[Gg](?![0-9])")
+_CUT_HEAD = re.compile(r"(?:[0-9][年月日]?|[今昨前明]天[(（]?|[上下中]午|凌晨|晚上|[去今]年){1,12}$|[今昨]$")
+_JOINT = re.compile(f"[ 的(（)）]{{0,2}}(?:{LINK}|[、和及])? ?")
+_FINER = {"months", "days", "hours", "clock"}
+# Seen from where a phrase ends: it is the start of a name or a figure.
+_NOT_A_TIME = re.compile(
+    f"(?<=[0-9])(?:{FIGURE_ENDING})|(?<=号)(?:{NUMBERED_THING})|(?<=年)[一不]遇"
+    "|(?<![周期].)(?<=[一二三四五六七八九十])(?:水库|大桥|广场|大道|[路街村镇桥])"
+)
+_OFF_THE_CALENDAR = re.compile("中秋|春节|清明|端午|除夕|元宵|农历|世纪|年代|[前后]$")
 
 # The first row whose patterns both match gives the role: (role, what comes before, what comes after).
-_ROLES: list[tuple[Role, re.Pattern[str], re.Pattern[str]]] = [
-    (role, re.compile(f"(?:{before})$"), re.compile(after))
-    for role, before, after in (
-        ("dateline", "", r" ?(?:电|讯|专电)(?![力网路线话信杆梯视影动缆台源厂站器池])"),
-        ("as_of", "截[至止到][到至]?(?:北京时间|当地时间|目前)?[ ,，:：(（]?", ""),
-        ("as_of", "", "[为]?止"),
-        ("yardstick", "", "以[来后][^，。,；]{0,12}?(?:最|首|第|罕见|极值|新高)|同期"),
-        ("yardstick", "[比较继]|超过了?|打破了?|刷新了?|不亚于|仅次于|建于|始于|类似于?", ""),
-        ("aside", "想起了?|想到了?|记得|回忆|[像和与跟]", ""),
-        ("aside", "", "的?那[场次]"),
-    )
-]  # fmt: skip
+_ROLES: list[tuple[Role, str, str]] = [
+    ("dateline", "", " ?(?:电|讯|专电)(?![力网路线话信杆梯视影动缆台源厂站器池])"),
+    ("as_of", "截[至止到][到至]?(?:北京时间|当地时间|目前)?[ ,，:：(（]?", ""),
+    ("as_of", "", "为?止|的?(?:初步)?统计"),
+    ("source", "", "[)）]?(?:报道|消息)|[)）]?[，,]?[^，。,；]{0,4}记者[^，。,；]{0,20}(?:获悉|了解到)"),
+    ("yardstick", "", "以[来后][^，。,；]{0,12}?(?:最|首|第|罕见|极值|新高)|同期"),
+    ("yardstick", "[比较继]|超过了?|打破了?|刷新了?|不亚于|仅次于|建于|类似于?", ""),
+    ("aside", "想起了?|想到了?|记得|回忆|[像和与跟]", ""),
+    ("aside", "", "的?那[场次]"),
+]
+_ROLE_PATTERNS = [(role, re.compile(f"(?:{before})$"), re.compile(after)) for role, before, after in _ROLES]
 
 
 class Phrase(Struct, frozen=True):
@@ -41,12 +48,14 @@ class Phrase(Struct, frozen=True):
 
 
 def find_phrases(text: str, spans: Sequence[Span]) -> list[Phrase]:
-    """The time phrases in reading order. One that cannot be read has no points, yet still ends the time before it."""
-    return [
-        Phrase(start, end, read_phrase(text[start:end]), _role(text, start, end))
-        for start, end in _stretches(text, spans)
-        if not _NAME_ENDING.match(text, end) or text[end - 1] not in "0123456789一二三四五六七八九十年月"
-    ]
+    """The time phrases in reading order. One such as 中秋 has no points, yet still ends the time before it."""
+    phrases = []
+    for start, end in _stretches(text, spans):
+        if _NOT_A_TIME.match(text, end) or text[start - 1 : start] == "第":
+            continue
+        if (points := read_phrase(text[start:end])) or _OFF_THE_CALENDAR.search(text, start, end):
+            phrases.append(Phrase(start, end, points, _role(text, start, end)))
+    return phrases
 
 
 def _stretches(text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int]]:
@@ -68,21 +77,25 @@ def _stretches(text: str, spans: Sequence[Span]) -> Iterator[tuple[int, int]]:
 
 
 def _whole_end(text: str, start: int, end: int) -> int:
-    """Where a phrase really ends: after the word that `end` cuts, and the finer words that follow at once."""
+    """Where a phrase really ends: after the word that `end` cuts, the finer words after it, and a range's other end."""
+    position = start
     for word in WORD.finditer(text, start, end + 12):
         if word.start() >= end:
             break
-        end = max(end, word.end())
-    position = end
+        position = word.end()
+    position = end = max(end, position)
+    linked = False
     while position - start < _LONGEST and (following := WORD.match(text, position)):
-        position = following.end()
-        if "link" not in fields_of(following):
-            if len(following[0]) == 1 and not WORD.match(text, position):  # 早 and 明 begin many other words
-                break
-            end = position
+        position, fields = following.end(), fields_of(following)
+        if "link" in fields:
+            linked = True
+        elif (linked or fields.keys() & _FINER) and (len(following[0]) > 1 or WORD.match(text, position)):
+            end = position  # a single 早 or 夜 may begin another word, so it needs a time after it
+        else:
+            break
     return end
 
 
 def _role(text: str, start: int, end: int) -> Role:
     before = text[max(0, start - 9) : start]
-    return next((role for role, head, tail in _ROLES if tail.match(text, end) and head.search(before)), "scene")
+    return next((role for role, head, tail in _ROLE_PATTERNS if tail.match(text, end) and head.search(before)), "scene")

@@ -4,45 +4,23 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from extraction.grounding.times.finding import Phrase, Role, find_phrases
-from extraction.grounding.times.resolving import DAY, Lean, Moment, Setting, midnight, resolve
+from extraction.grounding.times.finding import Phrase, Role
+from extraction.grounding.times.layout import Layout
+from extraction.grounding.times.moments import DAY, SECOND, Lean, Moment, Setting, midnight
+from extraction.grounding.times.resolving import resolve
 from extraction.records import Span
-from extraction.sentences import sentences
 
-EVENTS = frozenset({"hazard", "impact", "response", "action"})
 # Words with which a text comes back to its own present.
 PRESENT = re.compile("目前|现在|如今|当前|眼下|今年|近日|近期|连日|这几天|此次|本次|这次|本轮|这回")
+MEMORY = 3  # for how many sentences a reader keeps a time in mind
 
-_PAUSE = re.compile(r"[，；;。！？!?\n【】#]|(?<![0-9]),|(?<![0-9])[:：]| (?![0-9])")
 _EXPECTING = re.compile("预计|预报|预测|将|计划|拟")
 _ANNOUNCING = re.compile("^起|^开始|停[课工运航业产]|复[课工航]|关闭|暂停|取消")
 _LONG_AGO = timedelta(days=60)
-
-
-class Layout:
-    """Numbers the sentences and the clauses of a text."""
-
-    def __init__(self, text: str) -> None:
-        self._text = text
-
-    @cached_property
-    def _sentence_ends(self) -> list[int]:
-        return [end for _, end in sentences(self._text)]
-
-    @cached_property
-    def _clause_ends(self) -> list[int]:
-        return [pause.end() for pause in _PAUSE.finditer(self._text)]
-
-    def sentence(self, offset: int) -> int:
-        return bisect_right(self._sentence_ends, offset)
-
-    def clause(self, offset: int) -> int:
-        return bisect_right(self._clause_ends, offset)
 
 
 class Stated(Struct, frozen=True):
@@ -56,51 +34,69 @@ class Stated(Struct, frozen=True):
     lean: Lean
     moment: Moment | None
     recalled: bool  # long before the text was written
+    eventful: bool  # its sentence holds an event
 
 
-def read_timeline(text: str, spans: Sequence[Span], posted: datetime | None, layout: Layout) -> list[Stated]:
+def read_timeline(
+    text: str, phrases: Sequence[Phrase], events: Sequence[Span], posted: datetime | None, layout: Layout
+) -> list[Stated]:
     """The times of a text that may date its events, in reading order."""
-    events = [span for span in spans if span.element in EVENTS]
-    event_starts = [span.start for span in events]
     now = Moment(posted, posted, "hour", relative=True) if posted else None
     timeline: list[Stated] = []
     last: Stated | None = None
-    for phrase in find_phrases(text, spans):
-        if phrase.role == "yardstick":
-            continue
+    for phrase in (phrase for phrase in phrases if phrase.role != "yardstick"):
         sentence, clause = layout.sentence(phrase.start), layout.clause(phrase.end - 1)
-        after = bisect_right(event_starts, phrase.start)
-        about = [span for span in events[after : after + 1] if layout.sentence(span.start) == sentence]
-        before = [span for span in events[max(after - 1, 0) : after] if layout.clause(span.start) == clause]
-        if before and not (about and layout.clause(about[0].start) == clause):
-            about = before
-        lean = _lean(text, phrase, about[0] if about else None)
-        if last and last.recalled and PRESENT.search(text, max(last.end, phrase.start - 400), phrase.start):
-            last = None
-        attached = last is not None and last.sentence == sentence
-        follows = last and (attached or last.lean != "future" or lean == "future" or not now)
-        moment = resolve(phrase.points, Setting(now, last.moment if last and follows else None, lean, attached))
+        event = _event_of(phrase, events, layout)
+        lean = _lean(text, phrase, event)
+        anchor = last if last and (now is None or _in_mind(text, last, phrase, sentence, lean)) else None
+        attached = anchor is not None and anchor.sentence == sentence
+        moment = resolve(phrase.points, Setting(now, anchor.moment if anchor else None, lean, attached))
+        role = phrase.role
         if moment:
             now = _day_of_writing(phrase, moment, now)
-            if phrase.role == "as_of":
-                moment = _as_of(moment, posted)
+            moment = _as_of(phrase, moment, posted) if role == "as_of" else moment
+        if moment and moment.grain == "year":
+            if attached and anchor and anchor.moment and anchor.moment.start.year == moment.start.year:
+                continue  # 9月16日，2018年第22号台风 adds nothing
+            if "的" in text[phrase.end : phrase.end + 4] and not (event and layout.clause(event.start) == clause):
+                role = "aside"  # 去年修的路
         recalled = bool(moment and now and now.start - moment.end > _LONG_AGO)
-        stated = Stated(phrase.start, phrase.end, sentence, clause, phrase.role, lean, moment, recalled)
-        if moment and phrase.role != "aside" and not phrase.points[0].offset:
+        stated = Stated(phrase.start, phrase.end, sentence, clause, role, lean, moment, recalled, event is not None)
+        if moment and role != "aside" and not phrase.points[0].offset:
             last = stated
-        if phrase.role != "dateline":
+        if moment and now and moment.grain == "year" and moment.start <= now.start <= moment.end:
+            stated = replace(stated, moment=None)  # the present year says less than the posting time does
+        if role not in ("dateline", "source"):
             timeline.append(stated)
     return timeline
 
 
+def _in_mind(text: str, last: Stated, phrase: Phrase, sentence: int, lean: Lean) -> bool:
+    """Whether a phrase may take its year, month or day from the last one, rather than from the time of writing."""
+    if last.recalled and PRESENT.search(text, max(last.end, phrase.start - 400), phrase.start):
+        return False
+    if sentence - last.sentence > MEMORY and not any(point.names_day for point in phrase.points):
+        return False
+    return last.sentence == sentence or last.lean != "future" or lean == "future"
+
+
+def _event_of(phrase: Phrase, events: Sequence[Span], layout: Layout) -> Span | None:
+    """The event that a phrase is most likely there for: one in its clause, or else the next in its sentence."""
+    index = bisect_right(events, phrase.start, key=lambda event: event.start)
+    following, preceding = events[index : index + 1], events[max(index - 1, 0) : index]
+    clause, sentence = layout.clause(phrase.end - 1), layout.sentence(phrase.start)
+    near = [event for event in (*following, *preceding) if layout.clause(event.start) == clause]
+    return next(iter(near or [event for event in following if layout.sentence(event.start) == sentence]), None)
+
+
 def _lean(text: str, phrase: Phrase, event: Span | None) -> Lean:
     """Reports look back and forecasts ahead. A closure may be announced before it starts, or reported after."""
-    if phrase.role in ("as_of", "dateline"):
+    if phrase.role in ("as_of", "dateline", "source"):
         return "past"
     if event and event.status == "possible":
         return "future"
     if _EXPECTING.search(text, max(0, phrase.start - 3), phrase.end + 1):
-        return "future" if event is None else "either"
+        return "either" if event else "future"
     return "either" if _ANNOUNCING.search(text[phrase.end : phrase.end + 16]) else "past"
 
 
@@ -113,11 +109,13 @@ def _day_of_writing(phrase: Phrase, moment: Moment, now: Moment | None) -> Momen
     day = midnight(moment.start) - shift * DAY
     if now and midnight(now.start) == day:
         return replace(now, relative=False)
-    return Moment(day, day + DAY - timedelta(seconds=1), "day")
+    return Moment(day, day + DAY - SECOND, "day")
 
 
-def _as_of(moment: Moment, posted: datetime | None) -> Moment:
+def _as_of(phrase: Phrase, moment: Moment, posted: datetime | None) -> Moment:
     """A count is not taken after it is posted, and one taken at 24时 belongs to the day that ends."""
+    if phrase.points[-1].clock == (24, 0) and moment.start == moment.end:
+        moment = replace(moment, start=moment.start - SECOND, end=moment.end - SECOND)
     if posted and moment.end > posted:
         return replace(moment, start=min(moment.start, posted), end=posted)
     return moment
