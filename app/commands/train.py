@@ -20,8 +20,8 @@ _LABELS = click.Path(exists=True, dir_okay=False, path_type=Path)
     "--held-out", multiple=True, type=options.INPUT, help="Texts to keep out of training, with their near copies."
 )
 @click.option("--base", default="google-bert/bert-base-chinese", show_default=True, help="A BERT's name or folder.")
-@click.option("--epochs", type=click.IntRange(1), default=4, show_default=True, help="For the full-size model.")
-@click.option("--student-epochs", type=click.IntRange(0), default=16, show_default=True, help="0 skips distillation.")
+@click.option("--epochs", type=click.IntRange(1), default=3, show_default=True, help="For the full-size model.")
+@click.option("--student-epochs", type=click.IntRange(0), default=12, show_default=True, help="0 skips distillation.")
 def train(
     labels: tuple[Path, ...],
     out: Path,

@@ -61,6 +61,7 @@ def _shrunk(teacher: Network) -> Network:
         max_position_embeddings=PIECE_LIMIT + 2,
         hidden_dropout_prob=0.0,
         attention_probs_dropout_prob=0.0,
+        attn_implementation="eager",  # quicker to train than the fused kernel, at this size on a CPU
     )
     student = Network(BertModel(config, add_pooling_layer=False), teacher.scheme)
     for head in ("character_head", "text_head", "crf"):

@@ -103,7 +103,7 @@ def test_typical_links_reach_every_class_of_a_disaster(root, unreached):
 @pytest.mark.parametrize(
     ("kind", "unit", "names"),
     [
-        ("Casualty", "人", ["fatalities", "injuries", "missing"]),
+        ("Casualty", "人", ["casualties", "fatalities", "injuries", "missing"]),
         ("PowerOutage", "户", ["households"]),
         ("Recovery", "户", ["households_restored"]),
         ("Typhoon", "米/秒", ["wind_speed", "moving_speed"]),
