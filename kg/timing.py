@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from extraction.records import CycloneState, Mention, Period
 
-# A longer period, such as 今年7月, does not say when something happened within a disaster.
-_LONGEST_PERIOD = timedelta(days=14)
+# A longer period, such as 今年7月 or 国庆期间, does not say when something happened within a disaster.
+_LONGEST_PERIOD = timedelta(days=6)
 _STRAY_SHARE = 0.03
 
 

@@ -18,9 +18,8 @@ def print_summary(summary: Summary, workspace: Workspace) -> None:
     s = summary
     timeless = f", {s.without_time:,} without a posting time" if s.without_time else ""
     say(f"Read   {counted(s.read, 'row')}: {s.new:,} new{timeless}")
-    say(
-        f"Kept   {s.kept:,} of the workspace's {counted(s.texts, 'text')} (copies: {s.copies:,}, irrelevant: {s.irrelevant:,})"
-    )
+    others = f"copies: {s.copies:,}, irrelevant: {s.irrelevant:,}"
+    say(f"Kept   {s.kept:,} of the workspace's {counted(s.texts, 'text')} ({others})")
     links = f"{counted(s.stated_links, 'stated link')} and {s.inferred_links:,} inferred"
     say(f"Found  {counted(s.disasters, 'disaster')}, {counted(s.events, 'event')}, {links}")
     if s.links_turned_away:

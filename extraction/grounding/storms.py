@@ -10,7 +10,12 @@ from extraction.records import Storm
 from ontology.schema import CYCLONE
 
 _REACH = 30
-_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d|\d\d)年(?![来一间])|(今年|去年|前年)|(?<!\d)(\d\d)[0-3]\d号")
+# The year must lead straight up to the name: 2014年第9号台风威马逊, and not 1949年以来最强的山竹.
+_YEAR = re.compile(
+    r"(?:(?<!\d)((?:19|20)\d\d|\d\d)年|(今年|去年|前年)|(?<!\d)(\d\d)[0-3]\d号)"
+    r"(?:[\d月日第号的，, “\"'「#]|[上中下]旬|[超级强烈]|台风|飓风|热带风暴|登陆|那[个场次]|[春夏秋]天)*$"
+)
+_BACK_TO_THE_PRESENT = re.compile(r"[这此本今]次|如今|今年|这回")
 _YEARS_AGO = {"今年": 0, "去年": 1, "前年": 2}
 _RECALL = re.compile(r"当年|那年|年前|往年|曾经?|以前|上次|上一次|历史上|还记得|想起")
 _COMPARISON = re.compile(r"(?:比|像|如同|不如|超过|超越|相当于|类似于?|仅次于|不亚于|继)[^，。；,;]{0,14}$")
@@ -43,6 +48,8 @@ def tie_storms(
         for index in indexes:
             if index in namings and not namings[index].compared:
                 nearest = namings[index].storm.name
+            elif nearest in recalled and _BACK_TO_THE_PRESENT.search(passage.before(index, _REACH // 3)):
+                nearest = None
             if own := namings.get(_name_at(passage, index)):
                 ties[index] = Tie(own.storm.name, True)
             elif storm := nearest or current:
@@ -74,7 +81,6 @@ def _touch(passage: Passage, index: int, other: int) -> bool:
 def _namings(passage: Passage, posted: datetime | None) -> dict[int, _Naming]:
     spans, found = passage.spans, {}
     for start, indexes in passage.sentences:
-        acts = any(spans[index].element == "action" for index in indexes)
         for index in indexes:
             if spans[index].element == "name":
                 lead = passage.text[max(start, spans[index].start - _REACH) : spans[index].start]
@@ -82,7 +88,7 @@ def _namings(passage: Passage, posted: datetime | None) -> dict[int, _Naming]:
                 past = year < posted.year if year and posted else not year and bool(_RECALL.search(lead))
                 compared = bool(_COMPARISON.search(lead))
                 called = any(_touch(passage, index, n) and spans[n].kind == CYCLONE for n in (index - 1, index + 1))
-                storm = Storm(passage.quote(index).strip(_QUOTES), (index,), year, past or compared, called or acts)
+                storm = Storm(passage.quote(index).strip(_QUOTES), (index,), year, past or compared, called)
                 found[index] = _Naming(storm, compared)
                 start = spans[index].end
     # Beside a Chinese name, a Latin one is its translation.
@@ -90,11 +96,11 @@ def _namings(passage: Passage, posted: datetime | None) -> dict[int, _Naming]:
 
 
 def _year(lead: str, posted: datetime | None) -> int | None:
-    """The last year that the words before a name give: 2014年, 去年, or the 18 of the number 1822号."""
-    found = _YEAR.findall(lead)
+    """The year that the words before a name give: 2014年, 去年, or the 18 of the number 1822号."""
+    found = _YEAR.search(lead)
     if not found:
         return None
-    written, relative, numbered = found[-1]
+    written, relative, numbered = found.groups()
     if relative:
         return posted.year - _YEARS_AGO[relative] if posted else None
     year = int(written or numbered)

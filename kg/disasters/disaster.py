@@ -19,6 +19,7 @@ class Disaster:
     year: int | None
     days: Days | None = None  # when it was at its height
     region: str | None = None  # the code of a rainfall episode's province or country
+    vague: bool = False  # only its year or month is known, which `days` is the start of
     brought_by: "Disaster | None" = None
     parts: "list[Part]" = field(default_factory=list)
 

@@ -8,7 +8,7 @@ from datetime import date
 from extraction.grounding.places import gazetteer
 from kg.disasters.claims import Claims, is_during
 from kg.disasters.disaster import Disaster, Kind, Part
-from kg.timing import Days, happened, runs
+from kg.timing import Days, happened, runs, stated_period
 from ontology.schema import CYCLONE, RAIN, Schema
 
 _GAP_DAYS = 3
@@ -34,10 +34,11 @@ def file_in_episodes(parts: Sequence[Part], claims: Claims, schema: Schema) -> l
                 if stands_alone(members):
                     episodes[region].append(_episode(region, days, members, schema))
 
+    founders = [part for part in parts if _can_found(part)]
     # People post for weeks afterwards, so only a stated day starts a new episode in the wake of another.
-    hazards = [part for part in parts if len(part.regions) == 1 and _reports(part, schema, "hazard")]
+    hazards = [part for part in founders if len(part.regions) == 1 and _reports(part, schema, "hazard")]
     found(hazards, lambda members: any(part.dated for part in members) or not near(members[0]))
-    orphans = [part for part in parts if not part.cyclone and not near(part) and any(map(happened, part.mentions))]
+    orphans = [part for part in founders if not part.cyclone and not near(part)]
     found(orphans, lambda members: not near(members[0]))
     for part in parts:
         if disaster := near(part) or part.cyclone:
@@ -51,9 +52,17 @@ def file_in_episodes(parts: Sequence[Part], claims: Claims, schema: Schema) -> l
 
 def kind_of(parts: Sequence[Part]) -> Kind:
     """A typhoon that nobody names is still a typhoon, when most of the texts say so."""
-    sources = {part.source for part in parts if not part.cyclone}
-    saying = sum(any(mention.kind == CYCLONE for mention in source.reading.mentions) for source in sources)
-    return "typhoon" if 2 * saying > len(sources) else "rainfall"
+    saying = {part.source for part in parts if not part.cyclone and any(m.kind == CYCLONE for m in part.mentions)}
+    return "typhoon" if 2 * len(saying) > len({part.source for part in parts}) else "rainfall"
+
+
+def _can_found(part: Part) -> bool:
+    """A passing 98年洪水 makes no disaster; with its losses, it does."""
+    return any(happened(mention) and (mention.measures or not _is_vague(part)) for mention in part.mentions)
+
+
+def _is_vague(part: Part) -> bool:
+    return part.dated and not any(map(stated_period, part.mentions))
 
 
 def _reports(part: Part, schema: Schema, element: str) -> bool:
@@ -83,4 +92,6 @@ def _episode(region: str, days: Days | None, members: list[Part], schema: Schema
     )
     if not days:
         return Disaster(name, name, kind, None, region=region)
-    return Disaster(f"{name}-{days.first}", name, kind, days.first.year, days, region)
+    vague, first = all(map(_is_vague, members)), str(days.first)
+    label = first.removesuffix("-01").removesuffix("-01") if vague else first
+    return Disaster(f"{name}-{label}", name, kind, days.first.year, days, region, vague)

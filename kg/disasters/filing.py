@@ -10,8 +10,10 @@ from kg.disasters.disaster import Disaster, Part
 from kg.disasters.episodes import file_in_episodes, kind_of
 from kg.disasters.parts import split
 from kg.sources import Source
-from kg.timing import busiest_run
+from kg.timing import busiest_run, stated_period
 from ontology.schema import CYCLONE, Schema
+
+_LEAST_CHATTER = 3
 
 
 def group_into_disasters(sources: Sequence[Source], schema: Schema) -> list[Disaster]:
@@ -32,7 +34,8 @@ def group_into_disasters(sources: Sequence[Source], schema: Schema) -> list[Disa
     disasters = [*dict.fromkeys(cyclones.values()), *file_in_episodes(regional, claims, schema)]
     disasters += _file_by_hand(by_hand, disasters)
     _file_with_the_crowd(placeless, disasters)
-    return [disaster for disaster in disasters if any(_is_about(part, disaster) for part in disaster.parts)]
+    bringers = {disaster.brought_by for disaster in disasters}
+    return [disaster for disaster in disasters if disaster in bringers or _has_substance(disaster)]
 
 
 def _file_by_hand(parts: list[Part], disasters: list[Disaster]) -> list[Disaster]:
@@ -69,8 +72,12 @@ def _file_with_the_crowd(parts: list[Part], disasters: list[Disaster]) -> None:
                 disaster.parts.append(part)
 
 
-def _is_about(part: Part, disaster: Disaster) -> bool:
+def _has_substance(disaster: Disaster) -> bool:
     """A storm that is only ever named in passing is no disaster of this workspace."""
-    storms = part.source.reading.storms
-    is_subject = not storms or (storms[0].name == disaster.name and not storms[0].recalled)
-    return is_subject or bool(part.states) or any(mention.kind != CYCLONE for mention in part.mentions)
+    subject_of = set()
+    for part in disaster.parts:
+        if any(map(stated_period, part.states)) or any(mention.kind != CYCLONE for mention in part.mentions):
+            return True
+        if not any(storm.recalled or storm.name != disaster.name for storm in part.source.reading.storms):
+            subject_of.add(part.source)
+    return len(subject_of) >= _LEAST_CHATTER

@@ -19,6 +19,8 @@ from ontology.schema import CYCLONE, Schema
 _BELIEVED = {"hazard": 3, "impact": 5, "response": 10}
 _RELATED = {"hazard": 10, "impact": 365, "response": 365}
 _RELATED_BEFORE = 20
+# A closure is ordered for the days ahead, but what is dated further off than this has not happened yet.
+_AHEAD = {"hazard": 0, "impact": 2, "response": 2}
 _LONG_AGO = timedelta(days=30)
 _NEARBY_DAYS = (0, -1, 1, -2, 2, -3, 3)
 
@@ -73,13 +75,15 @@ def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema:
         itself = isinstance(said, CycloneState) or said.kind == CYCLONE
         cyclone = cyclones.get((source, said.storm or ""), subject)
         day = _stated_day(said, source)
-        if day and source.time and element == "hazard" and not itself and happened(said) and day > source.time.date():
+        if day and posted and not itself and happened(said) and (day - posted).days > _AHEAD[element]:
             said = replace(said, status="possible")
         if day and cyclone and cyclone.days:
-            if said.relative_time and (day - cyclone.days.last).days > _BELIEVED[element]:
+            late = (day - cyclone.days.last).days > _BELIEVED[element]
+            apart = not cyclone.days.holds(day, before=_RELATED_BEFORE, after=_RELATED[element])
+            if (late and said.relative_time) or (apart and itself):
                 said, day = _undated(said, source), None
-            elif not cyclone.days.holds(day, before=_RELATED_BEFORE, after=_RELATED[element]):
-                said, cyclone, day = (_undated(said, source), cyclone, None) if itself else (said, None, day)
+            elif apart:
+                cyclone = None
         where = () if cyclone and itself else regions(said.place) or home
         part = parts.setdefault((cyclone, where, day), Part(source, cyclone, where, day or posted, bool(day)))
         if isinstance(said, Mention):

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from extraction.records import Period, Place
 from kg.disasters.disaster import Disaster
-from kg.fusion.figures import Figure, figure_history
+from kg.fusion.figures import Figure, figure_history, with_echoes_returned
 from kg.fusion.naming import event_name
 from kg.keys import content_id
 from kg.sources import Evidence
@@ -45,9 +45,9 @@ class _Episode:
 def fuse(disaster: Disaster, schema: Schema) -> list[Event]:
     """What occurred in a disaster. Its cyclone is left to `cyclone_event`."""
     groups: dict[tuple[str, Place | None, str | None], list[Evidence]] = defaultdict(list)
-    for item in disaster.evidence():
+    for item in with_echoes_returned([item for item in disaster.evidence() if happened(item.mention)]):
         mention = item.mention
-        if happened(mention) and not mention.topic and mention.kind != CYCLONE:
+        if not mention.topic and mention.kind != CYCLONE:
             groups[mention.kind, mention.place, mention.level].append(item)
     events = []
     for (name, place, level), evidence in groups.items():

@@ -5,7 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from extraction.records import Measure
+from msgspec.structs import replace
+
+from extraction.records import Measure, Place
+from kg.nesting import contains
 from kg.sources import Evidence
 
 
@@ -35,30 +38,51 @@ def figure_history(evidence: Iterable[Evidence]) -> list[Figure]:
 
 
 def _figures(measure: Measure, evidence: list[Evidence]) -> list[Figure]:
-    """One figure for each as-of time given. Reports that give none repeat the first."""
-    by_time: dict[datetime | None, list[Evidence]] = defaultdict(list)
-    for item in evidence:
-        by_time[item.mention.as_of].append(item)
-    bare = by_time.pop(None, [])
-    figures = [Figure(measure, time, True, by_time[time]) for time in sorted(filter(None, by_time))]
-    if figures:
-        figures[0].evidence += bare
-    return figures or [
-        Figure(measure, min(filter(None, (item.source.time for item in bare)), default=None), False, bare)
-    ]
+    """A figure said again is a repeat, even with 截至今晚, unless the text gives it a new date in full."""
+    figures: list[Figure] = []
+    for item in sorted(evidence, key=lambda item: _known_by(item) or datetime.max):
+        as_of = item.mention.as_of
+        if figures and (not as_of or item.mention.relative_time or as_of == figures[-1].as_of):
+            figures[-1].evidence.append(item)
+        else:
+            figures.append(Figure(measure, _known_by(item), bool(as_of), [item]))
+    return figures
+
+
+def _known_by(item: Evidence) -> datetime | None:
+    return item.mention.as_of or item.source.time
 
 
 def _latest(figures: list[Figure]) -> Figure | None:
     """Stale tolls are repeated for weeks, so only a stated as-of time lets a smaller figure replace a larger."""
-    totals = [figure for figure in figures if not figure.measure.partial]
-    # A figure whose sentence does not name the place may be that of some corner of it, or of somewhere else.
-    sure = [figure for figure in totals if any(item.mention.place_stated for item in figure.evidence)]
     latest = None
-    for figure in totals:
-        if not latest or _replaces(figure, latest, figure in sure or latest not in sure):
+    for figure in figures:
+        counts = not figure.measure.partial and any(map(_surely_placed, figure.evidence))
+        if counts and (not latest or figure.dated or figure.measure.value > latest.measure.value):
             latest = figure
     return latest
 
 
-def _replaces(new: Figure, old: Figure, as_sure: bool) -> bool:
-    return as_sure and (new.dated or new.measure.value > old.measure.value)
+def _surely_placed(item: Evidence) -> bool:
+    """In a text that ranges over many places, a figure whose sentence names none may be any of theirs."""
+    place, home = item.mention.place, item.source.reading.home
+    return not place or item.mention.place_stated or bool(home and contains(home, place))
+
+
+def with_echoes_returned(evidence: list[Evidence]) -> list[Evidence]:
+    """A post from one city that quotes the province's toll, without saying whose it is, goes to the province."""
+    owners: dict[tuple[str, Measure], list[Place]] = defaultdict(list)
+    for _, mention in evidence:
+        if mention.place and mention.place_stated:
+            for measure in mention.measures:
+                owners[mention.kind, measure].append(mention.place)
+
+    def returned(item: Evidence) -> Evidence:
+        source, mention = item
+        if mention.place_stated or not (mention.measures and mention.place):
+            return item
+        claims = owners.get((mention.kind, mention.measures[0]), [])
+        wider = [place for place in claims if contains(place, mention.place)]
+        return Evidence(source, replace(mention, place=wider[0])) if wider and mention.place not in wider else item
+
+    return [returned(item) for item in evidence]

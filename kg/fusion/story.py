@@ -45,7 +45,7 @@ def tell(disaster: Disaster, schema: Schema) -> Story:
     ]
     stated = covering([*life, *([strike] if strike else [])])
     cyclone = cyclone_event(disaster, stated, schema)
-    period = stated or (_whole_days(height, "posted") if height else None)
+    period = stated or (_whole_days(height, "posted") if height and not disaster.vague else None)
     return Story(
         disaster,
         period,

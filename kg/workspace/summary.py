@@ -16,7 +16,10 @@ Progress = Callable[[str, int, int], None]
 
 
 class Summary(Struct, frozen=True):
-    """The first three count this build's rows; the rest, the whole workspace. `texts` = `kept` + `copies` + `irrelevant`."""
+    """The first three count this build's rows, and the rest the whole workspace.
+
+    `texts` is the sum of `kept`, `copies` and `irrelevant`.
+    """
 
     read: int
     new: int
