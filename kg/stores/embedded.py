@@ -29,6 +29,7 @@ class EmbeddedStore:
             graphqlite.load(db)
             db.execute("PRAGMA foreign_keys = ON; BEGIN IMMEDIATE; PRAGMA defer_foreign_keys = ON")
             tables.write_graph(db, graph)
+            # The limit also keeps ANALYZE from storing samples of text, which would outlive their documents.
             db.execute("PRAGMA analysis_limit = 1000; ANALYZE; COMMIT").fetchall()
 
     def read(self) -> Graph:
@@ -37,6 +38,7 @@ class EmbeddedStore:
             return tables.read_graph(db)
 
     def query(self, cypher: str, parameters: Mapping[str, object] | None = None, *, timeout: float = 30) -> Rows:
+        """Runs read-only Cypher, for at most `timeout` seconds."""
         with self._snapshot() as db:
             return answer(db, cypher, parameters, timeout)
 
@@ -46,8 +48,12 @@ class EmbeddedStore:
             with closing(apsw.Connection(str(self.path), flags)) as db:
                 db.set_busy_timeout(_WAIT_FOR_WRITER_MS)
                 yield db
+        except apsw.BusyError as error:
+            raise StormChainError(f"Another build is writing {self.path}. Try again when it has finished.") from error
+        except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError) as error:
+            raise StormChainError(f"{self.path} holds no whole graph ({error}). Delete it and build again.") from error
         except apsw.Error as error:
-            raise StormChainError(f"Cannot use the graph in {self.path} ({error}). Build it again.") from error
+            raise StormChainError(f"Cannot use {self.path} ({error}). Check the folder and its free space.") from error
 
     @contextmanager
     def _snapshot(self) -> Iterator[apsw.Connection]:

@@ -19,6 +19,7 @@ from kg.stores.rows import Rows, out_of_time
 from ontology.errors import StormChainError
 
 _CONNECT_SECONDS = 5
+_URI = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w-]{1,63}(\.[\w-]{1,63})*|\[[0-9a-fA-F:]+\])(:\d{1,5})?/?")
 _POSITION = re.compile(r" \(line \d+, column \d+ \(offset: \d+\)\).*", re.DOTALL)  # in the rebuilt query, so no help
 
 
@@ -26,23 +27,20 @@ class Neo4jStore:
     """Use it in a `with` block, which connects at once. Credentials come from NEO4J_USERNAME and NEO4J_PASSWORD."""
 
     def __init__(self, uri: str) -> None:
-        # No message repeats a URI that was refused, since it may hold a password.
-        if re.search("[@?#;]", uri):
+        if not _URI.fullmatch(uri):  # the message does not repeat it, since it may hold a password
             raise StormChainError(
-                "Give the Neo4j URI with only its host and port, and set NEO4J_USERNAME and NEO4J_PASSWORD."
+                "Give a Neo4j URI with only a host and a Bolt port, such as bolt://localhost:7687, "
+                "and put the credentials in NEO4J_USERNAME and NEO4J_PASSWORD."
             )
         password = os.environ.get("NEO4J_PASSWORD")
-        try:
-            self._driver = GraphDatabase.driver(
-                uri,
-                auth=(os.environ.get("NEO4J_USERNAME") or "neo4j", password) if password else None,
-                connection_timeout=_CONNECT_SECONDS,
-                connection_acquisition_timeout=2 * _CONNECT_SECONDS,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
-        except (DriverError, ValueError):
-            raise StormChainError("That is not a Neo4j URI. Give one such as bolt://localhost:7687.") from None
+        self._driver = GraphDatabase.driver(
+            uri.removesuffix("/"),
+            auth=(os.environ.get("NEO4J_USERNAME") or "neo4j", password) if password else None,
+            connection_timeout=_CONNECT_SECONDS,
+            connection_acquisition_timeout=2 * _CONNECT_SECONDS,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
         self.uri = uri
 
     def __enter__(self) -> Self:
@@ -83,7 +81,8 @@ class Neo4jStore:
                 yield session
             except KeyboardInterrupt:
                 # Closing the session would wait for the server. Dropping the connection makes the server stop.
-                session._connection.kill()  # type: ignore[union-attr]
+                if connection := session._connection:
+                    connection.kill()
                 raise
 
     @contextmanager
@@ -99,7 +98,7 @@ class Neo4jStore:
             else:
                 problem = "Neo4j refused: " + " ".join(_POSITION.sub("", error.message or code).split())
             raise StormChainError(problem) from None
-        except (DriverError, OSError, ValueError) as error:
+        except (DriverError, OSError) as error:
             raise StormChainError(
                 f"Cannot reach Neo4j at {self.uri}. Check that it is running and that this is its Bolt port, "
                 "then run this again."

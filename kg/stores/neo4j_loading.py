@@ -103,11 +103,12 @@ def _create_indexes(session: Session, nodes: Iterable[Node]) -> None:
     """The constraint is on the stamp, which covers the key, so that it puts no rule on the user's own nodes."""
     properties: defaultdict[str, set[str]] = defaultdict(set)
     for node in nodes:
-        properties[quote_name(node.labels[0])].update(_properties(node) if _has_point(node) else node.properties)
+        properties[node.labels[0]].update(_properties(node))
     with session.begin_transaction() as transaction:
-        for label, names in sorted(properties.items()):
+        for broadest, names in sorted(properties.items()):
+            label = quote_name(broadest)
             transaction.run(f"CREATE CONSTRAINT IF NOT EXISTS FOR (n:{label}) REQUIRE n.{STAMP} IS UNIQUE")
-            for name in sorted({"key", *names}.intersection(_INDEXED)):
+            for name in sorted(names.intersection(_INDEXED)):
                 transaction.run(f"CREATE INDEX IF NOT EXISTS FOR (n:{label}) ON (n.{name})")
             if POINT in names:
                 transaction.run(f"CREATE POINT INDEX IF NOT EXISTS FOR (n:{label}) ON (n.{POINT})")
@@ -152,13 +153,11 @@ def _edge_batches(
     return new, changed
 
 
-def _has_point(node: Node) -> bool:
-    return "lon" in node.properties and "lat" in node.properties
-
-
 def _properties(node: Node) -> dict[str, Value | WGS84Point]:
-    point = {POINT: WGS84Point((node.properties["lon"], node.properties["lat"]))} if _has_point(node) else {}
-    return {**point, **node.properties, "key": node.key}
+    match node.properties:
+        case {"lon": int(lon) | float(lon), "lat": int(lat) | float(lat)}:
+            return {POINT: WGS84Point((lon, lat)), **node.properties, "key": node.key}
+    return {**node.properties, "key": node.key}
 
 
 def _stamped(properties: Mapping[str, object], stamp: _Stamp, earlier: Iterable[str] = ()) -> dict[str, object]:

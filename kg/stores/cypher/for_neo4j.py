@@ -41,9 +41,13 @@ def column_names(cypher: str, tokens: list[Token], given: list[str]) -> list[str
     if len(items) != len(given):
         return given
     return [
-        name if len(item) < 2 or item[-2].keyword == "AS" else cypher[item[0].start : item[-1].end]
+        name if _has_own_name(item) else cypher[item[0].start : item[-1].end]
         for item, name in zip(items, given, strict=True)
     ]
+
+
+def _has_own_name(item: list[Token]) -> bool:
+    return item[-2].keyword == "AS" if len(item) > 1 else not item or item[0].is_name or item[0].keyword == "*"
 
 
 def _takes_a_variable(tokens: list[Token], index: int) -> bool:

@@ -166,7 +166,7 @@ def _each(cursor: Cursor, quantifier: str) -> Expression:
 
 def _case(cursor: Cursor) -> Expression:
     subject = None if cursor.at("WHEN") else expression(cursor)
-    parts = []
+    parts: list[Expression] = []
     while not parts or cursor.at("WHEN"):
         cursor.expect("WHEN")
         test = expression(cursor)
@@ -221,11 +221,10 @@ def _label_test(cursor: Cursor, node: Expression) -> Expression:
     test = one()
     while cursor.take(":") or cursor.take("&"):
         test = operation("AND", test, one())
-    # In [n IN nodes WHERE n:Gale | n.name] the bar, with its spaces, ends the test.
-    if cursor.at("|") and (cursor.peek().end == cursor.peek(1).start or cursor.at(")", ahead=2)):
-        if not cursor.at(".", ahead=2):
-            cursor.next()
-            return operation("OR", test, _label_test(cursor, node))
+    # The bar of [n IN nodes WHERE n:Gale | n.name] is not an "or": an expression follows it, not a label.
+    joined = cursor.peek().end == cursor.peek(1).start or cursor.peek(2).keyword in (")", "|", "{")
+    if joined and cursor.peek(2).keyword not in (".", "(", "]") and cursor.take("|"):
+        return operation("OR", test, _label_test(cursor, node))
     return test
 
 

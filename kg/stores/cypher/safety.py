@@ -4,7 +4,7 @@ from kg.stores.cypher.tokens import Token, syntax_error, tokenize
 from ontology.errors import StormChainError
 
 _OPENINGS = {"MATCH", "OPTIONAL", "WITH", "UNWIND", "RETURN", "CALL"}
-_WRITES = {"CREATE", "INSERT", "MERGE", "SET", "REMOVE", "DELETE", "DETACH", "FOREACH", "DROP", "ALTER"}
+_WRITES = {"CREATE", "INSERT", "MERGE", "SET", "REMOVE", "DELETE", "DETACH", "FOREACH", "DROP", "ALTER", "TERMINATE"}
 # Cypher does not reserve its keywords. After one of these tokens, a word is a name.
 _BEFORE_NAME = {".", ":", "|", "&", "!", "(", "[", ",", "AS", "BY", "WITH", "RETURN", "DISTINCT", "WHERE", "AND", "OR"}
 _PROCEDURES = {

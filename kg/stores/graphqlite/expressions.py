@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 from kg.stores.cypher.tree import UNNAMED, Element, Expression, Match, operation, unsupported
-from kg.stores.graphqlite.functions import period_seconds
+from kg.stores.graphqlite.calculations import period_seconds
 from kg.stores.graphqlite.runtime import Runtime
 from kg.stores.graphqlite.terms import Term, apply, as_test, as_value, constant, in_python
 from kg.stores.graphqlite.values import Type, common_type, describe
@@ -92,7 +93,7 @@ def subquery(scope: Scope, match: Match, result: Expression | None) -> Term:
     inner = inner if result is None else _inside_loop(inner)
     test = inner.test(*(c for element in elements(match) for c in conditions(element)), *match.conditions)
     if result is None:
-        return Term(f"any({row} IN {rows} WHERE {test})", "boolean", is_test=True)
+        return Term(f"any({row} IN {rows} WHERE (CASE WHEN {test} THEN 1 ELSE 0 END) = 1)", "boolean", is_test=True)
     term = inner.value(result)
     return Term(f"[{row} IN {rows} WHERE {test} | {term.text}]", [term.type])
 
@@ -112,13 +113,11 @@ def walked(scope: Scope, match: Match, steps: list[Step], row: str) -> tuple[str
 
 
 def with_paths(scope: Scope, match: Match) -> Scope:
-    for name, chain in match.patterns:
-        if name:
-            legs = (scope.variables[element.variable] for element in (chain[0], *chain[1::2]))
-            scope = scope.adding(
-                {name: in_python(scope.runtime, lambda *ids: path_ids(scope.runtime, *ids), "path", *legs)}
-            )
-    return scope
+    def path(chain: tuple[Element, ...]) -> Term:
+        legs = (scope.variables[element.variable] for element in (chain[0], *chain[1::2]))
+        return in_python(scope.runtime, partial(path_ids, scope.runtime), "path", *legs)
+
+    return scope.adding({name: path(chain) for name, chain in match.patterns if name})
 
 
 def elements(match: Match) -> Iterator[Element]:
@@ -234,7 +233,10 @@ def _reduce(scope: Scope, value: tuple[str, str], parts: tuple[Expression, ...])
 
 def _inside_loop(scope: Scope) -> Scope:
     if scope.in_loop:  # graphqlite would take the outer variable for the inner one
-        raise unsupported("a comprehension, reduce() or COUNT { } inside another", "UNWIND the outer list")
+        raise unsupported(
+            "a comprehension, reduce() or COUNT { } inside another, or in an OPTIONAL MATCH",
+            "Move it to a later WITH, or UNWIND the outer list",
+        )
     return scope._replace(in_loop=True)
 
 

@@ -36,7 +36,7 @@ def answer(db: apsw.Connection, cypher: str, parameters: Mapping[str, object] | 
 
 
 def _rows(db: apsw.Connection, runtime: Runtime, clauses: str, columns: Mapping[str, Term]) -> list[dict[str, Any]]:
-    """graphqlite's own output would turn the text "12" into a number, so it hands each row over and returns its place."""
+    """graphqlite's own output would turn the text "12" into a number, so it only returns each row's place."""
     rows: list[tuple[Any, ...]] = []
 
     def keep(*values: Any) -> int:
@@ -46,7 +46,7 @@ def _rows(db: apsw.Connection, runtime: Runtime, clauses: str, columns: Mapping[
     cypher = f"{clauses}\nRETURN {runtime.call(keep, *(term.text for term in columns.values()))} AS place"
     try:
         places = msgspec.json.decode(db.execute("SELECT cypher(?)", (cypher,)).get)
-    except apsw.SQLError as error:
+    except (apsw.SQLError, OverflowError) as error:
         raise unsupported(f"this query ({' '.join(str(error).split())})", "Split it into simpler clauses") from None
     return [
         {

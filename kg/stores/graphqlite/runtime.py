@@ -1,7 +1,7 @@
 """What a running query calls back into Python for: the functions, and the parts of the graph behind an id."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from itertools import count
 from typing import Any
@@ -16,8 +16,8 @@ from kg.stores.rows import node_json, out_of_time, path_json, relationship_json
 from ontology.errors import StormChainError
 
 _STEPS = {
-    ">": "SELECT id, target_id, type FROM edges WHERE source_id = ?1",
-    "<": "SELECT id, source_id, type FROM edges WHERE target_id = ?1",
+    ">": "SELECT id, target_id FROM edges WHERE source_id = ?1",
+    "<": "SELECT id, source_id FROM edges WHERE target_id = ?1",
 }
 
 
@@ -89,15 +89,13 @@ class Runtime:
 
     def _neighbours(self, node: int, types: tuple[str, ...], direction: str) -> list[tuple[int, int]]:
         """Each edge of a node that has one of these types, with the node at its far end."""
-        return sorted(set(self._edges(node, types, direction)))
-
-    def _edges(self, node: int, types: tuple[str, ...], direction: str) -> Iterator[tuple[int, int]]:
         wanted = f" AND type IN ({', '.join('?' * len(types))})" if types else ""
-        for way in direction or "<>":
-            yield from ((edge, far) for edge, far, _ in self._db.execute(_STEPS[way] + wanted, (node, *types)))
+        ways = (self._db.execute(_STEPS[way] + wanted, (node, *types)) for way in direction or "<>")
+        return sorted({step for way in ways for step in way})
 
-    def _call(self, index: Any, arguments: Any) -> Any:
+    def _call(self, *given: Any) -> Any:
         self.check_time()
+        index, arguments = given
         try:
             result = stored(self._functions[index](*restored(arguments)))
         except (ArithmeticError, TypeError, ValueError) as error:

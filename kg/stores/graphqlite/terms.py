@@ -12,6 +12,7 @@ from ontology.errors import StormChainError
 
 _PLAIN_TEXT = re.compile(r"[\w -]*")
 _COMPARISONS = ("=", "<>", "<", "<=", ">", ">=", "IN")
+_SPELLINGS = {"STARTS": "STARTS WITH", "ENDS": "ENDS WITH"}
 _HOURS = "Write duration.inSeconds(a, b).seconds / 3600.0 for the hours from a to b"
 _LOCAL = "Times are Beijing time with no zone, so write localdatetime('2018-09-16T17:00:00')"
 _ADVICE = {
@@ -66,6 +67,8 @@ def apply(runtime: Runtime, name: str, *terms: Term) -> Term:
         _check_times(types[0], types[1][0] if name == "IN" and isinstance(types[1], list) else types[1])
     for form in FORMS:
         if form.name == name and (result := _result_type(form, types)) is not None:
+            if callable(form.how) and name == "IN":  # even null is not in an empty list
+                return Term(runtime.call(form.how, *(term.text for term in terms)), result)
             if callable(form.how):
                 return in_python(runtime, form.how, result, *terms)
             texts = (
@@ -73,17 +76,14 @@ def apply(runtime: Runtime, name: str, *terms: Term) -> Term:
                 for a, t in zip(form.arguments, terms, strict=True)
             )
             return Term(form.how.format(*texts), result, is_test=result == "boolean")
-    advice = _ADVICE.get(name, "")
-    if (
-        not advice
-        and any(kind in ("duration", "days", "period") for kind in types)
-        or (name, types) == ("-", ["time"] * 2)
-    ):
-        advice = _HOURS
-    elif not advice and "time" in types:
-        advice = "Turn the time into text with toString()"
-    what = f"{name}()" if name[0].islower() else name
-    raise unsupported(f"{what} on {' and '.join(map(describe, types))}" if types else what, advice)
+    what = f"{name}()" if name[0].islower() else _SPELLINGS.get(name, name)
+    raise unsupported(f"{what} on {' and '.join(map(describe, types))}" if types else what, _advice(name, types))
+
+
+def _advice(name: str, types: list[Type]) -> str:
+    if (name, types) == ("-", ["time", "time"]) or any(kind in ("duration", "days", "period") for kind in types):
+        return _HOURS
+    return _ADVICE.get(name, "Turn the time into text with toString()" if "time" in types else "")
 
 
 def _check_times(left: Type, right: Type) -> None:

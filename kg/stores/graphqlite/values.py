@@ -1,7 +1,7 @@
 """How values travel through graphqlite, which is only trusted with text, numbers and lists of them.
 
-A time is ISO text, a boolean 0 or 1, a node or relationship its id, a duration its seconds, a path two lists of ids, and
-a map the list of its values in order of key. So each expression's type is worked out before the query runs.
+A time is ISO text, a boolean 0 or 1, a node or relationship its id, a duration its seconds, a path two lists of ids,
+and a map the list of its values in order of key. So each expression's type is worked out beforehand.
 """
 
 from collections.abc import Iterable

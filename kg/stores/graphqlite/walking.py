@@ -1,6 +1,6 @@
 """Orders a pattern into steps, and walks the patterns that graphqlite gets wrong or is slow on."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -28,7 +28,7 @@ class Step(NamedTuple):
 
 def plan(match: Match, known: Collection[str]) -> list[Step]:
     """Each pattern is followed outwards from a node that is already known, or else from one that is picked by value."""
-    picked = {variable for condition in match.conditions for variable in _picked(condition)}
+    picked = set(map(_picked, conjuncts(match.conditions)))
     reached = set(known)
 
     def rank(node: Element) -> tuple[bool, bool, bool]:
@@ -56,10 +56,8 @@ def walk(runtime: Runtime, steps: list[Step], known: Mapping[str, Any], wanted: 
     return rows
 
 
-def path_ids(runtime: Runtime, start: int | None, *legs: Any) -> list[list[int]] | None:
+def path_ids(runtime: Runtime, start: int, *legs: Any) -> list[list[int]]:
     """The nodes and the relationships of a path, from its first node and the relationships of each leg."""
-    if start is None or None in legs:
-        return None
     edges = [edge for leg in legs for edge in (leg if isinstance(leg, list) else [leg])]
     nodes = [start]
     for edge in edges:
@@ -68,13 +66,17 @@ def path_ids(runtime: Runtime, start: int | None, *legs: Any) -> list[list[int]]
     return [nodes, edges]
 
 
-def _picked(condition: Expression) -> Iterator[str]:
-    """The variables that a condition such as `p.name = '台山市'` narrows."""
+def conjuncts(conditions: Iterable[Expression]) -> Iterator[Expression]:
+    for condition in conditions:
+        yield from conjuncts(condition.parts) if condition[:2] == ("operator", "AND") else [condition]
+
+
+def _picked(condition: Expression) -> str | None:
+    """The variable that a condition such as `p.name = '台山市'` narrows."""
     match condition:
-        case Expression("operator", "AND", parts):
-            yield from (variable for part in parts for variable in _picked(part))
         case Expression("operator", "=" | "IN", (Expression("property", _, (Expression("variable", name),)), _)):
-            yield name
+            return str(name)
+    return None
 
 
 def _matches(
