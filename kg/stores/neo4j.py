@@ -82,7 +82,7 @@ class Neo4jStore:
             except KeyboardInterrupt:
                 # Closing the session would wait for the server. Dropping the connection makes the server stop.
                 if connection := session._connection:
-                    connection.kill()
+                    connection.kill()  # type: ignore[no-untyped-call]
                 raise
 
     @contextmanager
