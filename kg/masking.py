@@ -5,7 +5,7 @@ import re
 from extraction.folding import fold
 
 _PRIVATE = re.compile(
-    r"""(?<!\d)(?<!\d\.)(?:
+    r"""(?<!\d)(?:
         [1-9]\d{5}[ -]?(?:19|20)\d\d[01]\d[0-3]\d[ -]?\d{3}[\dXx]     # identity card
       | [1-9]\d{7}[01]\d[0-3]\d\d{3}                                 # its older form
       | (?:(?:00)?86[ -]?)?1[3-9]\d(?:[ .-]?\d){8}                   # mobile

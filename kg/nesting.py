@@ -17,6 +17,10 @@ def contains(outer: Place, inner: Place) -> bool:
     return outer.code in around or any(member in around for member in gazetteer().members(outer.code))
 
 
+def above_township(place: Place) -> Place:
+    return gazetteer().place(lineage(place.code)[1]) if place.precision == "township" else place
+
+
 def regions(place: Place | None) -> tuple[str, ...]:
     """The provinces or countries that a place lies in."""
     return _regions(place.code) if place and place.precision != "sea" else ()

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from extraction.records import CycloneState, Period, Place
 from kg.disasters.disaster import Disaster
-from kg.nesting import contains
+from kg.nesting import above_township, contains
 from kg.sources import Source
 from kg.timing import happened, stated_period
 
@@ -26,8 +26,8 @@ class State:
 
     @property
     def place(self) -> Place | None:
-        """The narrowest place that is in keeping with the most reports."""
-        places = Counter(state.place for _, state in self.reports if state.place)
+        """The narrowest place that is in keeping with the most reports. A cyclone is wider than any township."""
+        places = Counter(above_township(state.place) for _, state in self.reports if state.place)
         support = {place: sum(n for other, n in places.items() if contains(other, place)) for place in places}
         return max(support, key=support.__getitem__, default=None)
 

@@ -11,9 +11,8 @@ import msgspec
 from extraction.records import Document, Reading, Tagging
 from kg.keys import content_id
 from kg.sources import Record
+from kg.workspace.format import FORMAT, stored_format
 from ontology.errors import StormChainError
-
-FORMAT = 1
 
 _TABLES = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -114,15 +113,11 @@ class RecordFile:
 
 @contextmanager
 def open_records(path: Path) -> Iterator[RecordFile]:
-    """Open the records, making them if there are none. A newer format is refused untouched."""
+    """Open the records, making them if there are none."""
+    version = stored_format(path)
     try:
         with closing(apsw.Connection(str(path))) as db:
             db.set_busy_timeout(30_000)
-            version = db.pragma("user_version")
-            if version > FORMAT:
-                raise StormChainError(
-                    f"{path.parent} was made by a newer StormChain (format {version}). Upgrade to open it."
-                )
             if not version:
                 with db:
                     db.execute(f"{_TABLES} PRAGMA user_version = {FORMAT}")

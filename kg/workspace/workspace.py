@@ -1,16 +1,22 @@
 """The public API. The pipeline, pandas and the Neo4j driver are imported on use, so that reading starts quickly."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from os import PathLike
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from extraction.records import Document
+from kg.cookbook.arguments import Store, arguments
+from kg.cookbook.queries import find_query, is_name
+from kg.exports.formats import DEFAULT_NAME, Format, destination, writers
+from kg.exports.saving import save
+from kg.exports.selection import one_disaster
 from kg.stores.embedded import EmbeddedStore
 from kg.stores.rows import Rows
 from kg.views.chain import Chain, read_chain
 from kg.views.disasters import DisasterRow, find_disaster, list_disasters
+from kg.workspace.format import stored_format
 from kg.workspace.summary import Progress, Summary
 from ontology.errors import StormChainError
 
@@ -79,12 +85,11 @@ class Workspace:
         neo4j: str | None = None,
         timeout: float = DEFAULT_TIMEOUT,
     ) -> Rows:
-        """Run read-only Cypher, on the embedded store or at the `neo4j` URI. The rows are ready for JSON."""
-        if not neo4j:
-            return self._store().query(cypher, parameters, timeout=timeout)
-        from kg.stores.neo4j import Neo4jStore
-
-        with Neo4jStore(neo4j) as store:
+        """Run read-only Cypher or a named query, here or at the `neo4j` URI. The rows are ready for JSON."""
+        named = find_query(cypher) if is_name(cypher) else None
+        with self._reading(neo4j) as store:
+            if named:
+                cypher, parameters = named.cypher, arguments(named, parameters or {}, store)
             return store.query(cypher, parameters, timeout=timeout)
 
     def query(
@@ -101,6 +106,24 @@ class Workspace:
         answer = self.rows(cypher, parameters, neo4j=neo4j, timeout=timeout)
         return DataFrame(answer.rows, columns=answer.columns)
 
+    def export(
+        self,
+        path: str | PathLike[str] = DEFAULT_NAME,
+        *,
+        format: Format | None = None,
+        disaster: str | None = None,
+        force: bool = False,
+    ) -> list[Path]:
+        """Write the graph, or one disaster's chain, in the format of the path's suffix. A folder gets CSV files.
+
+        Only an untouched export of this workspace is replaced, unless `force` is given. Returns the files written.
+        """
+        format, paths = destination(fspath(path), format)
+        chosen = None if disaster is None else find_disaster(self.disasters(), disaster)
+        graph = one_disaster(self._store().read(), chosen.id) if chosen else self._store().read()
+        save(writers(graph, format, paths), ledger=self.path / "exported.sha256", force=force)
+        return paths
+
     def load_neo4j(self, uri: str, *, replace: bool = False) -> "Changes":
         """Bring a Neo4j database into step with the graph. `replace` lets it take another workspace's place."""
         from kg.stores.neo4j import Neo4jStore
@@ -114,7 +137,15 @@ class Workspace:
             raise StormChainError(
                 f"There is no graph in {self.path}. Run `stormchain build FILE`, or give --workspace."
             )
+        stored_format(self.path / "records.sqlite")
         return EmbeddedStore(self.path / "graph.sqlite")
+
+    def _reading(self, neo4j: str | None) -> AbstractContextManager[Store]:
+        if not neo4j:
+            return nullcontext(self._store())
+        from kg.stores.neo4j import Neo4jStore
+
+        return Neo4jStore(neo4j)
 
     @contextmanager
     def _writing(self) -> Iterator["RecordFile"]:

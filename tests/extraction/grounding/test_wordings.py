@@ -128,9 +128,10 @@ def test_a_new_class_is_found_in_any_spelling_and_narrows_its_parent():
     assert refined(text, span(text, text, "WaterWorksDamage"), wordings=wordings) == [(text, "New")]
 
 
-def test_a_class_that_the_ontology_has_dropped_is_passed_through():
-    dropped = Span(0, 2, "hazard", "Dropped", "occurred")
-    assert refined("怪风导致停电", dropped) == [("怪风", "Dropped"), ("停电", "PowerOutage")]
+@pytest.mark.parametrize(("words", "kind"), [("暴雨天气", "Rainstorm"), ("怪事", "Hazard")])
+def test_a_class_that_the_ontology_lacks_goes_by_word2vec_or_else_to_its_root(words, kind):
+    unknown = Span(0, len(words), "hazard", "Unknown", "occurred")
+    assert refined(words + "导致停电", unknown) == [(words, kind), ("停电", "PowerOutage")]
 
 
 @settings(derandomize=True, deadline=None)

@@ -1,0 +1,105 @@
+import json
+import random
+
+import msgspec
+import pytest
+from click.testing import CliRunner
+
+from app.cli import cli
+from extraction.records import Tagging
+from extraction.training.held_out import HeldOut
+from extraction.training.labels import read_labels
+from ontology.errors import StormChainError
+from ontology.owl import load_schema
+from tests.marked import unmark
+
+MARKED = [
+    f"[{place}:place][暴雨:Rainstorm>a]导致[{impact}<a]"
+    for place in ("郑州", "洛阳", "深圳", "珠海")
+    for impact in ("停电:PowerOutage", "积水:Waterlogging", "停课:Suspension")
+]
+SPAN = {"start": 0, "end": 2, "element": "hazard", "class": "Rainstorm", "status": "occurred"}
+
+
+def needs_the_extra():
+    return pytest.importorskip("transformers", reason="training needs the `train` extra")
+
+
+@pytest.fixture
+def tiny_bert(tmp_path):
+    transformers = needs_the_extra()
+    tokens = ["[PAD]", "[unused1]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *sorted(set("".join(MARKED)))]
+    config = transformers.BertConfig(
+        vocab_size=len(tokens), hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
+    )
+    transformers.set_seed(0)
+    transformers.BertModel(config).save_pretrained(tmp_path / "bert")
+    transformers.BertTokenizer({token: n for n, token in enumerate(tokens)}).save_pretrained(tmp_path / "bert")
+    return tmp_path / "bert"
+
+
+def test_a_trained_model_and_its_student_run_in_extract_and_build(tiny_bert, tmp_path):
+    labels, out = tmp_path / "labels.jsonl", tmp_path / "models"
+    rows = [
+        {"id": str(n), "text": text} | msgspec.to_builtins(tags) for n, (text, tags) in enumerate(map(unmark, MARKED))
+    ]
+    labels.write_text("\n".join(map(json.dumps, rows)))
+
+    def run(*arguments):
+        result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+    run("train", labels, "--base", tiny_bert, "--out", out, "--epochs", 50, "--student-epochs", 25)
+    for model in ("teacher.onnx", "student.onnx"):
+        lines = run("extract", labels, "--model", out / model).splitlines()
+        assert [msgspec.json.decode(line, type=Tagging) for line in lines] == [unmark(marked)[1] for marked in MARKED]
+    summary = json.loads(run("build", labels, "--model", out / "teacher.onnx", "-w", tmp_path / "workspace", "--json"))
+    assert summary["stated_links"] == len(MARKED)
+
+
+def test_swapped_names_and_places_keep_their_offsets():
+    needs_the_extra()
+    from extraction.training.examples import Example
+    from extraction.training.swapping import Swapper
+
+    example = Example(*unmark("[山竹:name]登陆[台山市:place]，[山竹:name]很强"))
+    swapper, rng = Swapper(["文昌市", "徐闻县"]), random.Random(0)
+    texts = {swapper.swap(example, rng).text for _ in range(40)}
+    assert {text[4:7] for text in texts} == {"台山市", "文昌市"}
+    assert len({text[:2] for text in texts}) > 5
+    assert all(text[:2] == text[8:10] and text[2:4] + text[10:] == "登陆很强" for text in texts)
+
+
+@pytest.mark.parametrize(
+    ("text", "held"),
+    [
+        ("昨天夜里全市普降大暴雨，多条道路出现积水", True),
+        ("#暴雨# 昨天夜裡全市普降大暴雨！多条道路出现积水", True),
+        (
+            "记者从防办了解到，昨天夜里全市普降大暴雨，多条道路出现积水。目前各项抢险工作正在有序进行，市民生活未受影响。",
+            True,
+        ),
+        ("今天上午全市普降大暴雨，学校已经通知停课一天", False),
+    ],
+)
+def test_copies_and_excerpts_of_a_held_out_text_are_held_out(text, held):
+    assert (text in HeldOut(["昨天夜里全市普降大暴雨，多条道路出现积水"])) is held
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"spans": [SPAN | {"end": 9}]}, "outside the text"),
+        ({"spans": [SPAN | {"class": "Drizzle"}]}, "no hazard class called Drizzle"),
+        ({"spans": [SPAN | {"status": None}]}, "needs a status"),
+        ({"spans": [SPAN, SPAN]}, "overlap"),
+        ({"causes": [[0, 1]]}, "not there"),
+        ({"relevant": "yes"}, "Expected `bool`"),
+    ],
+)
+def test_a_bad_label_is_refused_with_its_row(change, message, tmp_path):
+    good = {"text": "暴雨来了", "relevant": True, "spans": [SPAN]}
+    (tmp_path / "labels.jsonl").write_text(f"{json.dumps(good)}\n{json.dumps(good | change)}")
+    with pytest.raises(StormChainError, match=f"row 2: .*{message}"):
+        list(read_labels(tmp_path / "labels.jsonl", load_schema().tagger_classes))
