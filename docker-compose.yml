@@ -12,5 +12,14 @@ services:
     volumes:
       - neo4j-data:/data
 
+  viewer:
+    build: .
+    command: ["view", "--workspace", "/workspace", "--host", "0.0.0.0"] # inside its container
+    ports:
+      - "127.0.0.1:8501:8501"
+    volumes:
+      - ${STORMCHAIN_WORKSPACE:-./stormchain-workspace}:/workspace
+    user: "${STORMCHAIN_USER:-1000:1000}" # the workspace's owner, since SQLite's readers write a small index file
+
 volumes:
   neo4j-data:

@@ -7,9 +7,11 @@ import click
 
 from app.commands.browse import chain, disasters
 from app.commands.build import build, demo
+from app.commands.export import export
 from app.commands.extract import extract
 from app.commands.query import query
 from app.commands.train import train
+from app.commands.view import view
 from app.printing.terminal import printable
 from ontology.errors import StormChainError
 
@@ -26,7 +28,7 @@ class _Commands(click.Group):
             raise click.ClickException(printable(str(error))) from error
 
 
-@click.group(cls=_Commands, commands=[demo, build, extract, disasters, chain, query, train])
+@click.group(cls=_Commands, commands=[demo, build, extract, disasters, chain, query, view, export, train])
 @click.help_option("-h", "--help")
 @click.version_option(package_name="stormchain")
 def cli() -> None:

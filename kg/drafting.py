@@ -79,7 +79,8 @@ class Draft:
         key = f"place:{code}"
         if key not in self._nodes:
             place = gazetteer().place(code)
-            self.node(key, ("Place",), id=code, name=place.name, level=place.precision, lon=place.lon, lat=place.lat)
+            facts = {"id": code, "name": place.name, "level": place.precision, "country": place.country}
+            self.node(key, ("Place",), **facts, lon=place.lon, lat=place.lat)
             for around in lineage(code)[1:2]:
                 self.edge(key, "WITHIN", self._place(around))
             for member in gazetteer().members(code):

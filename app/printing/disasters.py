@@ -1,7 +1,7 @@
 """The table of disasters."""
 
 from app.printing.terminal import print_table, say
-from app.printing.wording import dates
+from app.wording import dates
 from kg.views.disasters import DisasterRow
 
 

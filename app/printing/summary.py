@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from app.printing.terminal import printable, say
-from app.printing.wording import counted
+from app.wording import counted
 from kg.workspace.summary import Summary
 from kg.workspace.workspace import DEFAULT_PATH, Workspace
 

@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from app.wording import cell, is_numeric
 from kg.workspace.summary import Progress
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
@@ -42,17 +43,11 @@ def print_table(columns: Sequence[str], rows: Sequence[Sequence[object]]) -> Non
         return
     table = Table(box=None, pad_edge=False, header_style="bold")
     for n, column in enumerate(columns):
-        numeric = all(isinstance(row[n], int | float | None) for row in rows)
+        numeric = is_numeric(row[n] for row in rows)
         table.add_column(printable(column), justify="right" if numeric else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(_cell, row))
+        table.add_row(*(printable(cell(value)) for value in row))
     console().print(table)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return "" if value is None else printable(value if isinstance(value, str) else msgspec.json.encode(value).decode())
 
 
 @contextmanager

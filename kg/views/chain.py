@@ -35,6 +35,7 @@ class ChainEvent(Struct, frozen=True):
     figures: list[LatestFigure]
     place: str | None = None
     place_level: str | None = None
+    abroad: bool = False
 
 
 class ChainLink(Struct, frozen=True):
@@ -101,10 +102,18 @@ def _select(store: EmbeddedStore, id_: str, pattern: str, *columns: str) -> list
 
 
 def _places(store: EmbeddedStore, id_: str, pattern: str) -> dict[str, Row]:
-    rows = _select(
-        store, id_, f"{pattern}-[:LOCATED_IN]->(p:Place)", "e.key", "p.name AS place", "p.level AS place_level"
-    )
-    return {row["key"]: row for row in rows}
+    """The place of each node `e`. Few people know a township without its county."""
+    pattern += "-[:LOCATED_IN]->(p:Place)"
+    counties = _select(store, id_, f"{pattern}-[:WITHIN]->(c:Place) WHERE p.level = 'township'", "e.key", "c.name")
+    around = {row["key"]: row["name"] for row in counties}
+    return {
+        row["key"]: {
+            "place": around.get(row["key"], "") + row["name"],
+            "place_level": row["level"],
+            "abroad": bool(row["country"]),
+        }
+        for row in _select(store, id_, pattern, "e.key", "p.name", "p.level", "p.country")
+    }
 
 
 def _events(store: EmbeddedStore, id_: str) -> list[ChainEvent]:

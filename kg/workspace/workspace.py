@@ -69,6 +69,9 @@ class Workspace:
         with self._writing() as records:
             return records.files()
 
+    def has_graph(self) -> bool:
+        return (self.path / "graph.sqlite").exists()
+
     def disasters(self) -> list[DisasterRow]:
         """The disasters, the most reported first."""
         return list_disasters(self._store())
@@ -133,7 +136,7 @@ class Workspace:
             return server.write(store.read(), workspace_id=str(records.setting("id")), replace=replace)
 
     def _store(self) -> EmbeddedStore:
-        if not (self.path / "graph.sqlite").exists():
+        if not self.has_graph():
             raise StormChainError(
                 f"There is no graph in {self.path}. Run `stormchain build FILE`, or give --workspace."
             )

@@ -1,0 +1,110 @@
+"""What to show of a chain that is too large to show whole. The terminal and the viewer share it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from kg.views.chain import Chain, ChainEvent, CourseStep, LatestFigure
+from ontology.schema import LANDFALL, Schema
+
+_MILESTONES = ("genesis", LANDFALL, "end_of_numbering")
+_STRAY_SHARE, _SAME_DAY_SHARE = 0.03, 0.2
+# The units of an official report of losses, in its order.
+_LOSS_UNITS = ("人", "元", "间", "公顷")
+_WIDEST_FIRST = ("country", "province", "scope", "city", "county", "township")
+_MOST_PLACES = 6
+
+
+class Branch(NamedTuple):
+    cause: str
+    effect: str
+    stated: bool
+
+
+class Loss(NamedTuple):
+    event: ChainEvent
+    figure: LatestFigure
+
+
+def milestones(chain: Chain) -> list[CourseStep]:
+    """The best attested genesis, landfall and end, and any other landfall that is not a stray."""
+    shown: list[CourseStep] = []
+    for step in sorted(chain.course, key=lambda step: -step.sources):
+        alike = [other for other in shown if other.action == step.action]
+        lands_again = step.action == LANDFALL and all(_is_another(step, other) for other in alike)
+        if lands_again or (step.action in _MILESTONES and not alike):
+            shown.append(step)
+    return sorted(shown, key=lambda step: step.time)
+
+
+def _is_another(step: CourseStep, other: CourseStep) -> bool:
+    """On the day of a landfall, posts say that it has landed wherever they are, so a second needs more support."""
+    share = _SAME_DAY_SHARE if step.time.date() == other.time.date() else _STRAY_SHARE
+    apart = step.end_time < other.time or step.time > other.end_time
+    return apart and step.place not in (None, other.place) and step.sources >= share * other.sources
+
+
+def main_losses(chain: Chain, schema: Schema) -> dict[str, list[Loss]]:
+    """The standing totals of the best reported places, the widest first and those abroad last. Nothing is added up."""
+    by_place: dict[str, list[Loss]] = defaultdict(list)
+    for event in chain.events:
+        kind = schema.classes[event.type]
+        if kind.element == "impact" and event.place and event.place_level in _WIDEST_FIRST:
+            totals = {p.name for p in kind.properties if p.cumulative and p.unit in _LOSS_UNITS}
+            for figure in (figure for figure in event.figures if figure.property in totals):
+                by_place[event.place].append(Loss(event, figure))
+    for losses in by_place.values():
+        # Within a unit the smaller counts are the graver: the dead come before the affected.
+        losses.sort(key=lambda loss: (_LOSS_UNITS.index(loss.figure.unit), max(f.value for f in loss.event.figures)))
+
+    def rank(place: str) -> tuple[bool, int]:
+        event = by_place[place][0].event
+        return event.abroad, _WIDEST_FIRST.index(event.place_level or "")
+
+    def weight(place: str) -> int:
+        wide = rank(place)[1] <= _WIDEST_FIRST.index("scope")
+        return sum(loss.figure.sources for loss in by_place[place]) * (3 if wide else 1)
+
+    best = sorted(by_place, key=weight, reverse=True)[:_MOST_PLACES]
+    return {place: by_place[place] for place in sorted(best, key=rank)}
+
+
+def events_by_class(chain: Chain) -> dict[str, list[ChainEvent]]:
+    classes: dict[str, list[ChainEvent]] = defaultdict(list)
+    for event in chain.events:
+        classes[event.type].append(event)
+    return classes
+
+
+def class_causes(chain: Chain, schema: Schema) -> dict[str, Branch]:
+    """Each class's main cause. The direct step wins: a storm that is said to cause everything makes a flat tree."""
+    links = sorted(
+        chain.class_links, key=lambda k: (not _is_direct(k.cause, k.effect, schema), -k.sources - k.inferred)
+    )
+    return _first_causes(Branch(link.cause, link.effect, link.stated > 0) for link in links)
+
+
+def event_causes(chain: Chain, schema: Schema) -> dict[str, Branch]:
+    types = {event.id: event.type for event in chain.events}
+    links = sorted(chain.links, key=lambda link: not _is_direct(types[link.cause], types[link.effect], schema))
+    return _first_causes(Branch(link.cause, link.effect, link.basis == "stated") for link in links)
+
+
+def path_to_root(node: str, causes: dict[str, Branch]) -> list[str]:
+    path = [node]
+    while path[-1] in causes:
+        path.append(causes[path[-1]].cause)
+    return path
+
+
+def _is_direct(cause: str, effect: str, schema: Schema) -> bool:
+    return effect in schema.classes[cause].typically_causes
+
+
+def _first_causes(branches: Iterable[Branch]) -> dict[str, Branch]:
+    """Each effect's first branch that closes no loop. Classes can induce each other, though events cannot."""
+    chosen: dict[str, Branch] = {}
+    for branch in branches:
+        if branch.effect not in chosen and branch.effect not in path_to_root(branch.cause, chosen):
+            chosen[branch.effect] = branch
+    return chosen
