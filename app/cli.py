@@ -28,8 +28,11 @@ class _Commands(click.Group):
             raise click.ClickException(printable(str(error))) from error
 
 
-@click.group(cls=_Commands, commands=[demo, build, extract, disasters, chain, query, view, export, train])
-@click.help_option("-h", "--help")
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    commands=[demo, build, extract, disasters, chain, query, view, export, train],
+)
 @click.version_option(package_name="stormchain")
 def cli() -> None:
     """Turn Chinese posts and news about typhoons and floods into a knowledge graph of disaster chains.

@@ -50,8 +50,8 @@ def main_losses(chain: Chain, schema: Schema) -> dict[str, list[Loss]]:
     for event in chain.events:
         kind = schema.classes[event.type]
         if kind.element == "impact" and event.place and event.place_level in _WIDEST_FIRST:
-            totals = {p.name for p in kind.properties if p.cumulative and p.unit in _LOSS_UNITS}
-            for figure in (figure for figure in event.figures if figure.property in totals):
+            units = {p.unit for p in kind.properties if p.cumulative and p.unit in _LOSS_UNITS}
+            for figure in (figure for figure in event.figures if figure.unit in units):
                 by_place[event.place].append(Loss(event, figure))
     for losses in by_place.values():
         # Within a unit the smaller counts are the graver: the dead come before the affected.

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Sequence
 from datetime import datetime, timedelta
 
 import numpy as np
-from numpy.typing import NDArray
 
 from extraction.folding import fold
 
@@ -17,6 +16,8 @@ _SHORT_TEXT = 30
 _SHORT_REACH, _LONG_REACH = timedelta(days=2), timedelta(days=180)
 # MinHash in 10 bands of 3 misses about one pair in 2,000 at the threshold, and always the same pair.
 _BANDS, _ROWS = 10, 3
+# Texts from one template crowd the same buckets. Looking only this far back keeps the search linear.
+_MOST_COMPARED = 20
 _MULTIPLIERS = np.random.RandomState(0).randint(2**62, size=(_BANDS * _ROWS + 3, 1), dtype=np.uint64) * 4 + 1
 
 
@@ -28,7 +29,8 @@ def copy_groups(texts: Sequence[str], times: Sequence[datetime | None], facts: S
     bare, members = [text for text, _ in versions], list(versions.values())
     groups: list[list[int]] = []
     for component in _components(bare, [fact for _, fact in versions]):
-        reach = _SHORT_REACH if max(len(bare[n]) for n in component) < _SHORT_TEXT else _LONG_REACH
+        particular = any(len(bare[n]) >= _SHORT_TEXT or re.search(r"\d", bare[n]) for n in component)
+        reach = _LONG_REACH if particular else _SHORT_REACH
         last = None
         groups.append([])
         for index in sorted((i for n in component for i in members[n]), key=lambda i: (times[i] or datetime.max, i)):
@@ -53,30 +55,27 @@ def _components(texts: list[str], facts: list[Hashable]) -> list[list[int]]:
         by_facts[fact].append(n)
     for alike in (alike for alike in by_facts.values() if len(alike) > 1):
         grams = {n: _grams(texts[n]) for n in alike}
-        # Each bucket holds its texts as clusters, so a new text stops at its first match in each.
-        buckets: dict[bytes, list[list[int]]] = defaultdict(list)
+        buckets: dict[bytes, list[int]] = defaultdict(list)
         for n in alike:
-            for band in (grams[n] * _MULTIPLIERS[3:]).min(1).reshape(_BANDS, _ROWS):
-                clusters = buckets[band.tobytes()]
-                joined = [c for c in clusters if leader(c[0]) == leader(n) or any(_near(grams[n], grams[m]) for m in c)]
-                for cluster in joined:
-                    leaders[leader(cluster[0])] = leader(n)
-                if joined:
-                    joined[0].append(n)
-                else:
-                    clusters.append([n])
+            hashes = np.fromiter(grams[n], np.uint64) * _MULTIPLIERS[3:]
+            own = [buckets[band.tobytes()] for band in hashes.min(1).reshape(_BANDS, _ROWS)]
+            for other in {other for bucket in own for other in bucket[-_MOST_COMPARED:]}:
+                if leader(other) != leader(n) and _near(grams[n], grams[other]):
+                    leaders[leader(other)] = leader(n)
+            for bucket in own:
+                bucket.append(n)
     components: dict[int, list[int]] = defaultdict(list)
     for n in range(len(texts)):
         components[leader(n)].append(n)
     return list(components.values())
 
 
-def _grams(text: str) -> NDArray[np.uint64]:
-    """The hashes of a text's distinct runs of three characters."""
+def _grams(text: str) -> set[int]:
+    """The hashes of a text's runs of three characters."""
     codes = np.frombuffer(text.ljust(3).encode("utf-32-le"), np.uint32).astype(np.uint64)
     hashes = codes[:-2] * _MULTIPLIERS[0] + codes[1:-1] * _MULTIPLIERS[1] + codes[2:] * _MULTIPLIERS[2]
-    return np.unique(hashes ^ (hashes >> 32))
+    return set((hashes ^ (hashes >> 32)).tolist())
 
 
-def _near(a: NDArray[np.uint64], b: NDArray[np.uint64]) -> bool:
-    return bool(len(np.intersect1d(a, b, assume_unique=True)) ** 2 >= _COSINE**2 * len(a) * len(b))
+def _near(a: set[int], b: set[int]) -> bool:
+    return len(a & b) ** 2 >= _COSINE**2 * len(a) * len(b)

@@ -17,6 +17,10 @@ def contains(outer: Place, inner: Place) -> bool:
     return outer.code in around or any(member in around for member in gazetteer().members(outer.code))
 
 
+def is_wide(place: Place) -> bool:
+    return place.precision in ("province", "scope", "country")
+
+
 def above_township(place: Place) -> Place:
     return gazetteer().place(lineage(place.code)[1]) if place.precision == "township" else place
 

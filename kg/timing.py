@@ -10,6 +10,9 @@ from extraction.records import CycloneState, Mention, Period
 # A longer period, such as 今年7月 or 国庆期间, does not say when something happened within a disaster.
 _LONGEST_PERIOD = timedelta(days=6)
 _STRAY_SHARE = 0.03
+# The most days from one day of a run to the next.
+_GAP = 3
+NEARBY_DAYS = sorted(range(-_GAP, _GAP + 1), key=abs)
 
 
 class Days(NamedTuple):
@@ -35,19 +38,30 @@ def stated_period(said: Mention | CycloneState) -> Period | None:
     return time if time and time.basis == "stated" and time.end - time.start <= _LONGEST_PERIOD else None
 
 
-def runs(days: Iterable[date], gap: int) -> list[Days]:
-    """The days as runs, in order, each with at most `gap` days between one day and the next."""
+def is_upper_bound(said: Mention | CycloneState) -> bool:
+    """The time of a count (截至), or of a warning's lifting, does not say when the thing began."""
+    counted = isinstance(said, Mention) and said.as_of and said.time and said.time.start.date() == said.as_of.date()
+    return bool(counted) or said.status == "ended"
+
+
+def occurrence(said: Mention | CycloneState) -> Period | None:
+    """When something happened, if the text says so."""
+    return None if is_upper_bound(said) else stated_period(said)
+
+
+def runs(days: Iterable[date]) -> list[Days]:
+    """The days as runs, in order."""
     found: list[Days] = []
     for day in sorted(days):
-        if found and (day - found[-1].last).days <= gap:
+        if found and (day - found[-1].last).days <= _GAP:
             found[-1] = Days(found[-1].first, day)
         else:
             found.append(Days(day, day))
     return found
 
 
-def busiest_run(weights: Counter[date], gap: int) -> Days | None:
+def busiest_run(weights: Counter[date]) -> Days | None:
     """The run with the most weight. Days far quieter than the peak are strays, and do not lengthen it."""
     least = _STRAY_SHARE * max(weights.values(), default=0)
-    busy = runs((day for day, weight in weights.items() if weight >= least), gap)
+    busy = runs((day for day, weight in weights.items() if weight >= least))
     return max(busy, key=lambda run: sum(n for day, n in weights.items() if run.holds(day)), default=None)

@@ -17,7 +17,9 @@ EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
 @click.command()
 @click.argument("inputs", metavar="FILE_OR_DIR...", nargs=-1, type=options.INPUT)
 @options.workspace
-@click.option("--disaster", metavar="NAME", help="File the texts that name no cyclone under this disaster.")
+@click.option(
+    "--disaster", metavar="NAME", help="File the texts that name no cyclone under this disaster. '' undoes it."
+)
 @options.model
 @click.option("--neo4j", metavar="URI", help="Also load the graph into Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD.")
 @options.replace
@@ -40,6 +42,8 @@ def build(
     """
     if not inputs and not workspace.files():
         raise click.UsageError("Give a file or folder to build from.")
+    if replace and not neo4j:
+        raise click.UsageError("--replace goes with --neo4j.")
     with progress_bars() as progress:
         summary = workspace.add(*inputs, disaster=disaster, model=model, masked=mask, progress=progress)
     if as_json:

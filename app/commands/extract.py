@@ -18,11 +18,11 @@ def extract(inputs: tuple[Path, ...], model: Path | None) -> None:
     # Imported here, so that the other commands start without the model's libraries.
     from extraction.extractor import extract
     from extraction.reading import read_documents
-    from extraction.tagging.tagger import SHIPPED, Tagger
+    from extraction.tagging.tagger import Tagger
     from ontology.owl import load_schema
 
     documents = list(read_documents(inputs))
-    readings = extract(documents, Tagger(model or SHIPPED), load_schema())
+    readings = extract(documents, Tagger(model), load_schema())
     with progress_bars(shown=not sys.stdout.isatty()) as progress:
         for done, (document, reading) in enumerate(zip(documents, readings, strict=True), 1):
             line = {"id": document.id, "time": document.time, "text": document.text} | msgspec.structs.asdict(reading)

@@ -26,7 +26,10 @@ def print_summary(summary: Summary, workspace: Workspace) -> None:
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in s.links_turned_away.items())
         say(f"       Stated links turned away ({reasons})", style="dim")
     if s.unfiled:
-        say(f"       No disaster fits {counted(s.unfiled, 'kept text')}: --disaster NAME would file them", style="dim")
+        say(
+            f"       No disaster fits {counted(s.unfiled, 'kept text')}, which give no storm or place: see --disaster",
+            style="dim",
+        )
     if disasters := workspace.disasters():
         where = "" if workspace.path == DEFAULT_PATH else f" -w {shlex.quote(str(workspace.path))}"
         say(printable(f"       {', '.join(d.id for d in disasters[:4])}{', …' if len(disasters) > 4 else ''}"))

@@ -17,8 +17,10 @@ _YEAR = re.compile(
 )
 _BACK_TO_THE_PRESENT = re.compile(r"[这此本今]次|如今|今年|这回")
 _YEARS_AGO = {"今年": 0, "去年": 1, "前年": 2}
-_RECALL = re.compile(r"当年|那年|年前|往年|曾经?|以前|上次|上一次|历史上|还记得|想起")
+_RECALL = re.compile(r"当年|那年|年前|往年|曾经|周年|以前|上次|上一次|历史上|还记得|想起")
 _COMPARISON = re.compile(r"(?:比|像|如同|不如|超过|超越|相当于|类似于?|仅次于|不亚于|继)[^，。；,;]{0,14}$")
+# Of storms in a list (利奇马和罗莎), the first is the subject.
+_LISTED = re.compile(r"[和与、](?:台风)?[“\"]?$")
 _QUOTES = "“”\"'‘’「」『』 #"
 
 
@@ -46,7 +48,7 @@ def tie_storms(
         named = [index for index in indexes if index in namings and not namings[index].compared]
         nearest = namings[named[0]].storm.name if named else None
         for index in indexes:
-            if index in namings and not namings[index].compared:
+            if index in namings and not namings[index].compared and not _LISTED.search(passage.before(index, 4)):
                 nearest = namings[index].storm.name
             elif nearest in recalled and _BACK_TO_THE_PRESENT.search(passage.before(index, _REACH // 3)):
                 nearest = None

@@ -26,7 +26,8 @@ Scored = list[tuple[int, Scores]]
 
 
 class Tagger:
-    def __init__(self, model: Path = SHIPPED) -> None:
+    def __init__(self, model: Path | None = None) -> None:
+        model = model or SHIPPED
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # texts run side by side instead, which scales better
         try:

@@ -6,9 +6,9 @@ from typing import Literal
 
 from kg.fusion.events import Event
 from kg.sources import Source
-from ontology.schema import Relation, Schema
+from ontology.schema import CYCLONE, Relation, Schema
 
-Reason = Literal["not in the ontology", "effect before its cause", "would close a cycle"]
+Reason = Literal["not in the ontology", "effect before its cause", "would close a cycle", "in another disaster"]
 
 # Rules of thumb, not calibrated probabilities. Each independent source removes this share of the remaining doubt.
 _TRUST_IN_A_SOURCE = 0.7
@@ -57,8 +57,11 @@ class Gate:
     def _objection(self, link: Link, relation: Relation | None) -> Reason | None:
         if not relation:
             return "not in the ontology"
-        # People act on what they see coming, so a sentence may put a response before its cause.
-        if (relation == "INDUCES" or not link.statements) and _out_of_order(link):
+        if link.cause.disaster not in (link.effect.disaster, link.effect.disaster.brought_by):
+            return "in another disaster"
+        # A sentence is believed when people act on what they see coming, or feel a cyclone before its course is told.
+        foreseen = link.statements and (relation == "PROMPTS" or link.cause.kind.name == CYCLONE)
+        if not foreseen and _out_of_order(link):
             return "effect before its cause"
         return "would close a cycle" if self._leads_to(link.effect, link.cause) else None
 

@@ -43,7 +43,11 @@ def _plausible(link: Link, *, only_typical: bool) -> bool:
         only_typical or cause.kind.element != "hazard" or effect.kind.name not in cause.kind.may_cause
     ):
         return False
-    lag = effect.period.start - cause.period.end if cause.period and effect.period else timedelta()
+    lag = timedelta()
+    if effect.period and cause.period:
+        lag = effect.period.start - cause.period.end
+    elif effect.period and cause.first_reported:
+        lag = cause.first_reported - effect.period.end  # first heard of long afterwards, it is likely another matter
     return cause.kind is not effect.kind and lag <= _LONGEST_LAG[effect.kind.element]
 
 

@@ -36,9 +36,7 @@ def _pairs(causes: list[Event], effects: list[Event]) -> list[tuple[Event, Event
     return [
         (cause, effect)
         for cause, effect in product(causes, effects)
-        if cause is not effect
-        and cause.disaster in (effect.disaster, effect.disaster.brought_by)
-        and (len(causes) == 1 or _nested(cause, effect))
+        if cause is not effect and (len(causes) == 1 or _nested(cause, effect))
     ]
 
 

@@ -1,69 +1,89 @@
 """Which regions' news belongs to a cyclone, and where it only brought rain that became a disaster of its own."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 
-from kg.disasters.disaster import Disaster, Part
+from kg.disasters.disaster import Disaster, Part, likeliest
 from kg.nesting import regions
 from kg.sources import Source
-from kg.timing import happened
+from kg.timing import Days, happened
 from ontology.schema import CYCLONE, LANDFALL, Schema
 
 # A region's texts that name no storm can be a cyclone's from this many days before its height until this many after.
 _BEFORE, _AFTER = 2, 4
+# A cyclone far out at sea can feed rain inland this many days before its height.
+_FROM_AFAR = 10
 _LEAST_FOR_AN_EPISODE = 3
 
 
-@dataclass(frozen=True)
-class Claims:
-    """Cyclones by region: those that own its news, the most reported first, and those that brought it rain."""
+@dataclass(eq=False)
+class Claim:
+    """What the texts that name a cyclone say that it did in one region."""
 
-    owners: dict[str, list[Disaster]] = field(default_factory=lambda: defaultdict(list))
-    bringers: dict[str, list[Disaster]] = field(default_factory=lambda: defaultdict(list))
+    cyclone: Disaster
+    days: Days | None
+    sources: set[Source] = field(default_factory=set)
+    elements: set[str] = field(default_factory=set)  # of the facts that share a sentence with its name
+    landed: bool = False
+    owns: bool = False
+
+    def covers(self, day: date | None) -> bool:
+        return bool(day and self.days and self.days.holds(day, before=_BEFORE, after=_AFTER))
+
+
+class Claims:
+    """A cyclone owns the regions where it landed, and those that have no story of their own in those days."""
+
+    def __init__(self, parts: Sequence[Part], schema: Schema) -> None:
+        self._claims: dict[str, dict[Disaster, Claim]] = defaultdict(dict)
+        silent: dict[str, list[Part]] = defaultdict(list)
+        for part in parts:
+            if part.cyclone:
+                self._note(part, part.cyclone, schema)
+            elif any(map(happened, part.mentions)):
+                for region in part.regions:
+                    silent[region].append(part)
+        for region, claims in self._claims.items():
+            for claim in claims.values():
+                others = len({part.source for part in silent[region] if claim.covers(part.day)})
+                # Where it is only said to have brought the weather, one other text makes a story.
+                least = _LEAST_FOR_AN_EPISODE if "impact" in claim.elements else 1
+                claim.owns = claim.landed or others < max(least, len(claim.sources))
+
+    def owners(self, region: str) -> list[Claim]:
+        return [claim for claim in self._claims[region].values() if claim.owns]
+
+    def bringers(self, region: str) -> list[Claim]:
+        return [claim for claim in self._claims[region].values() if not claim.owns and claim.elements - {"response"}]
 
     def cyclone_for(self, part: Part) -> Disaster | None:
         """The cyclone that a part belongs to, or None when it is a matter for its region."""
-        owners = [cyclone for region in part.regions for cyclone in self.owners[region]]
+        owners = [claim for region in part.regions for claim in self.owners(region)]
         if not part.cyclone:
-            return next((cyclone for cyclone in owners if is_during(cyclone, part.day)), None)
-        if not part.regions or part.cyclone in owners:
+            return likeliest(Counter({c.cyclone: len(c.sources) for c in owners if c.covers(part.day)}), part.day)
+        if not part.regions or any(claim.cyclone is part.cyclone for claim in owners):
             return part.cyclone
-        brought = any(part.cyclone in self.bringers[region] for region in part.regions)
+        brought = any(claim.cyclone is part.cyclone for region in part.regions for claim in self.bringers(region))
         return None if brought or not _names_its_storm(part) else part.cyclone
 
+    def _note(self, part: Part, cyclone: Disaster, schema: Schema) -> None:
+        def claim_on(region: str) -> Claim:
+            claim = self._claims[region].setdefault(cyclone, Claim(cyclone, cyclone.days))
+            claim.sources.add(part.source)
+            return claim
 
-def claim_regions(parts: Sequence[Part], schema: Schema) -> Claims:
-    """A cyclone owns the regions where it landed, and those where most of the texts of those days name it."""
-    naming: dict[tuple[Disaster, str], set[Source]] = defaultdict(set)
-    silent: dict[str, list[Part]] = defaultdict(list)
-    landfalls, causes = set(), set()
-    for part in parts:
         for state in part.states:
-            if part.cyclone and state.action == LANDFALL and happened(state):
-                landfalls.update((part.cyclone, region) for region in regions(state.place))
+            for region in regions(state.place) if state.action == LANDFALL and happened(state) else ():
+                claim_on(region).landed = True
         facts = [mention for mention in part.mentions if happened(mention) and mention.kind != CYCLONE]
-        for region in part.regions if facts else ():
-            if not part.cyclone:
-                silent[region].append(part)
-            elif _names_its_storm(part):
-                naming[part.cyclone, region].add(part.source)
-                if any(fact.storm_stated and schema.classes[fact.kind].element != "response" for fact in facts):
-                    causes.add((part.cyclone, region))
-    claims = Claims()
-    for cyclone, region in sorted({*naming, *landfalls}, key=lambda pair: (-len(naming[pair]), pair[0].id)):
-        others = len({part.source for part in silent[region] if is_during(cyclone, part.day)})
-        has_own_story = others >= max(_LEAST_FOR_AN_EPISODE, len(naming[cyclone, region]))
-        if (cyclone, region) in landfalls or not has_own_story:
-            claims.owners[region].append(cyclone)
-        elif (cyclone, region) in causes:
-            claims.bringers[region].append(cyclone)
-    return claims
-
-
-def is_during(cyclone: Disaster, day: date | None) -> bool:
-    return bool(day and cyclone.days and cyclone.days.holds(day, before=_BEFORE, after=_AFTER))
+        elements = {schema.classes[fact.kind].element for fact in facts if fact.storm_stated}
+        for claim in map(claim_on, part.regions if facts and _names_its_storm(part) else ()):
+            claim.elements |= elements
+            if "hazard" in elements and part.day and claim.days and cyclone.days:
+                early = (claim.days.first - part.day).days > 0 and cyclone.days.holds(part.day, before=_FROM_AFAR)
+                claim.days = Days(part.day, claim.days.last) if early else claim.days
 
 
 def _names_its_storm(part: Part) -> bool:

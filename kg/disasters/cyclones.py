@@ -12,7 +12,6 @@ from ontology.schema import CYCLONE, Schema
 
 # No name comes round again this soon, so years this close are anniversaries and slips of one storm.
 _SAME_STORM_YEARS = 3
-_ACTIVE_GAP = 3
 
 Cyclones = dict[tuple[Source, str], Disaster]
 
@@ -35,7 +34,7 @@ def find_cyclones(sources: Sequence[Source], schema: Schema) -> Cyclones:
         if source.time and source.time.year == cyclone.year:
             posted[cyclone][source.time.date()] += 1
     for cyclone, days in active.items():
-        cyclone.days = busiest_run(days or posted[cyclone], _ACTIVE_GAP)
+        cyclone.days = busiest_run(days or posted[cyclone])
     return cyclones
 
 

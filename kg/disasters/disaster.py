@@ -1,5 +1,6 @@
 """A disaster, and the parts of texts that are filed under it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
@@ -9,6 +10,8 @@ from kg.sources import Evidence, Source
 from kg.timing import Days
 
 Kind = Literal["typhoon", "rainfall"]
+
+_LEAST_SHARE = 0.05
 
 
 @dataclass(eq=False, slots=True)
@@ -38,3 +41,10 @@ class Part:
     dated: bool  # the day is stated, and not just the day of posting
     mentions: list[Mention] = field(default_factory=list)
     states: list[CycloneState] = field(default_factory=list)
+
+
+def likeliest(candidates: Counter[Disaster], day: date | None) -> Disaster | None:
+    """The disaster nearest to a day, and of those the most reported. One with few texts beside the rest is a stray."""
+    least = _LEAST_SHARE * max(candidates.values(), default=0)
+    likely = [disaster for disaster, count in candidates.most_common() if count >= least]
+    return min(likely, key=lambda disaster: disaster.days.distance(day) if disaster.days and day else 0, default=None)

@@ -2,17 +2,17 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 
 from extraction.grounding.places import gazetteer
-from kg.disasters.claims import Claims, is_during
+from kg.disasters.claims import Claim, Claims
 from kg.disasters.disaster import Disaster, Kind, Part
+from kg.nesting import is_wide
 from kg.timing import Days, happened, runs, stated_period
 from ontology.schema import CYCLONE, RAIN, Schema
 
-_GAP_DAYS = 3
-_LEAD_DAYS, _AFTERMATH_DAYS = 3, 30
+_LEAD_DAYS, AFTERMATH_DAYS = 3, 30
 _RANK = re.compile(r"(?:省|市|特别行政区|(?:壮族|回族|维吾尔)?自治区)$")
 
 
@@ -21,33 +21,54 @@ def file_in_episodes(parts: Sequence[Part], claims: Claims, schema: Schema) -> l
     episodes: dict[str, list[Disaster]] = defaultdict(list)
 
     def near(part: Part) -> Disaster | None:
-        local = [disaster for region in part.regions for disaster in (*episodes[region], *claims.owners[region])]
-        return _latest_begun(local, part.day)
-
-    def found(founders: Sequence[Part], stands_alone: Callable[[list[Part]], bool]) -> None:
-        by_region: dict[str, list[Part]] = defaultdict(list)
-        for part in founders:
-            by_region[part.regions[0]].append(part)
-        for region, local in by_region.items():
-            for days in runs({part.day for part in local if part.day}, _GAP_DAYS) or [None]:
-                members = [part for part in local if not days or (part.day and days.holds(part.day))]
-                if stands_alone(members):
-                    episodes[region].append(_episode(region, days, members, schema))
+        cyclones = [claim.cyclone for region in part.regions for claim in claims.owners(region)]
+        return _latest_begun([*(e for region in part.regions for e in episodes[region]), *cyclones], part.day)
 
     founders = [part for part in parts if _can_found(part)]
-    # People post for weeks afterwards, so only a stated day starts a new episode in the wake of another.
-    hazards = [part for part in founders if len(part.regions) == 1 and _reports(part, schema, "hazard")]
-    found(hazards, lambda members: any(part.dated for part in members) or not near(members[0]))
-    orphans = [part for part in founders if not part.cyclone and not near(part)]
-    found(orphans, lambda members: not near(members[0]))
+    for region, days, members in _runs([part for part in founders if _reports_a_hazard(part, schema)]):
+        if not near(members[0]) or any(_is_news(part, schema) for part in members):
+            episodes[region].append(_episode(region, days, members, schema))
+    # Losses and responses with no hazard in sight are not thrown away.
+    for region, days, members in _runs([part for part in founders if not part.cyclone and not near(part)]):
+        if not near(members[0]):
+            episodes[region].append(_episode(region, days, members, schema))
     for part in parts:
         if disaster := near(part) or part.cyclone:
             disaster.parts.append(part)
     for region, local in episodes.items():
         for episode in local:
-            named = Counter(part.cyclone for part in episode.parts if part.cyclone in claims.bringers[region])
-            episode.brought_by = next((c for c, _ in named.most_common() if c and _overlap(c, episode)), None)
+            episode.brought_by = _bringer(episode.parts, claims.bringers(region))
     return [episode for local in episodes.values() for episode in local]
+
+
+def _bringer(parts: Sequence[Part], claims: Sequence[Claim]) -> Disaster | None:
+    named = Counter(c.cyclone for c in claims for part in parts if part.cyclone is c.cyclone and c.covers(part.day))
+    return next((cyclone for cyclone, _ in named.most_common(1)), None)
+
+
+def _runs(parts: Sequence[Part]) -> Iterator[tuple[str, Days | None, list[Part]]]:
+    by_region: dict[str, list[Part]] = defaultdict(list)
+    for part in parts:
+        by_region[part.regions[0]].append(part)
+    for region, local in by_region.items():
+        for days in runs({part.day for part in local if part.day}):
+            yield region, days, [part for part in local if part.day and days.holds(part.day)]
+        if not any(part.day for part in local):
+            yield region, None, local
+
+
+def _is_news(part: Part, schema: Schema) -> bool:
+    """Whether a part can start an episode in the wake of another, when people post and count for weeks.
+
+    It needs a stated day, and no running total: that day may be a repost's 昨天, or the day of a province's count.
+    """
+    totals = (
+        mention
+        for mention in part.mentions
+        for measured in schema.classes[mention.kind].properties
+        if measured.cumulative and any(measure.property == measured.name for measure in mention.measures)
+    )
+    return part.dated and not any(m.relative_time or (m.place and is_wide(m.place)) for m in totals)
 
 
 def kind_of(parts: Sequence[Part]) -> Kind:
@@ -65,8 +86,9 @@ def _is_vague(part: Part) -> bool:
     return part.dated and not any(map(stated_period, part.mentions))
 
 
-def _reports(part: Part, schema: Schema, element: str) -> bool:
-    return any(happened(mention) and schema.classes[mention.kind].element == element for mention in part.mentions)
+def _reports_a_hazard(part: Part, schema: Schema) -> bool:
+    hazards = (mention for mention in part.mentions if schema.classes[mention.kind].element == "hazard")
+    return len(part.regions) == 1 and any(map(happened, hazards))
 
 
 def _latest_begun(disasters: list[Disaster], day: date | None) -> Disaster | None:
@@ -76,13 +98,9 @@ def _latest_begun(disasters: list[Disaster], day: date | None) -> Disaster | Non
     within = [
         (d.days.distance(day), d)
         for d in disasters
-        if d.days and d.days.holds(day, before=_LEAD_DAYS, after=_AFTERMATH_DAYS)
+        if d.days and d.days.holds(day, before=_LEAD_DAYS, after=AFTERMATH_DAYS)
     ]
     return min(within, key=lambda pair: pair[0])[1] if within else None
-
-
-def _overlap(cyclone: Disaster, episode: Disaster) -> bool:
-    return any(is_during(cyclone, part.day) for part in episode.parts if part.cyclone is cyclone)
 
 
 def _episode(region: str, days: Days | None, members: list[Part], schema: Schema) -> Disaster:

@@ -1,19 +1,21 @@
 """File every part of every source under a disaster."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
-from kg.disasters.claims import claim_regions
+from kg.disasters.claims import Claims
 from kg.disasters.cyclones import find_cyclones
-from kg.disasters.disaster import Disaster, Part
-from kg.disasters.episodes import file_in_episodes, kind_of
+from kg.disasters.disaster import Disaster, Part, likeliest
+from kg.disasters.episodes import AFTERMATH_DAYS, file_in_episodes, kind_of
 from kg.disasters.parts import split
 from kg.sources import Source
-from kg.timing import busiest_run, stated_period
+from kg.timing import NEARBY_DAYS, Days, busiest_run, stated_period
 from ontology.schema import CYCLONE, Schema
 
 _LEAST_CHATTER = 3
+_CYCLONE_WORDS = re.compile(r'超?强?台风|[“”"\s]')
 
 
 def group_into_disasters(sources: Sequence[Source], schema: Schema) -> list[Disaster]:
@@ -22,7 +24,7 @@ def group_into_disasters(sources: Sequence[Source], schema: Schema) -> list[Disa
     parts = split(sources, cyclones, schema)
     by_hand = [part for part in parts if part.source.filed_under and not part.cyclone]
     parts = [part for part in parts if part.cyclone or not part.source.filed_under]
-    claims = claim_regions(parts, schema)
+    claims = Claims(parts, schema)
     regional, placeless = [], []
     for part in parts:
         if cyclone := claims.cyclone_for(part):
@@ -45,14 +47,27 @@ def _file_by_hand(parts: list[Part], disasters: list[Disaster]) -> list[Disaster
         by_name[part.source.filed_under or ""].append(part)
     made = []
     for name, named in by_name.items():
-        days = busiest_run(Counter(part.day for part in named if part.day), gap=3)
+        days = busiest_run(Counter(part.day for part in named if part.day))
         year = days.first.year if days else None
-        alike = (d for d in disasters if name == d.id or (name == d.name and (not year or d.year in (year, None))))
-        disaster = min(alike, key=lambda d: d.days.distance(days.first) if d.days and days else 0, default=None)
+        disaster = _namesake(name, disasters, days)
         if not disaster:
             made.append(disaster := Disaster(f"{name}-{year}" if year else name, name, kind_of(named), year, days))
         disaster.parts += named
     return made
+
+
+def _namesake(name: str, disasters: list[Disaster], days: Days | None) -> Disaster | None:
+    """A cyclone has its name for years, and 台风山竹 is 山竹. An episode has its name only for its own days."""
+    alike: Counter[Disaster] = Counter()
+    for disaster in disasters:
+        distance = disaster.days.distance(days.first) if disaster.days and days else 0
+        if name == disaster.id:
+            return disaster
+        if disaster.region and name == disaster.name and distance <= AFTERMATH_DAYS:
+            alike[disaster] = 1
+        if not disaster.region and _CYCLONE_WORDS.sub("", name) == disaster.name:
+            alike[disaster] = 1
+    return likeliest(alike, days and days.first)
 
 
 def _file_with_the_crowd(parts: list[Part], disasters: list[Disaster]) -> None:
@@ -65,7 +80,8 @@ def _file_with_the_crowd(parts: list[Part], disasters: list[Disaster]) -> None:
             if day:
                 crowds[source, None][disaster] += 1
     for part in parts:
-        keys = [(part.source, part.day), (part.source, None), (None, part.day)]
+        days = [part.day + timedelta(offset) for offset in NEARBY_DAYS] if part.day else [None]
+        keys = [(part.source, part.day), (part.source, None), *((None, day) for day in days)]
         if crowd := next(filter(None, map(crowds.get, keys)), None):
             [(disaster, count)] = crowd.most_common(1)
             if 2 * count >= crowd.total():

@@ -6,12 +6,13 @@ from datetime import date, timedelta
 
 from msgspec.structs import replace
 
+from extraction.grounding.places import gazetteer
 from extraction.records import CycloneState, Mention, Period
 from kg.disasters.cyclones import Cyclones
-from kg.disasters.disaster import Disaster, Part
+from kg.disasters.disaster import Disaster, Part, likeliest
 from kg.nesting import regions
 from kg.sources import Source
-from kg.timing import happened, stated_period
+from kg.timing import NEARBY_DAYS, happened, is_upper_bound, stated_period
 from ontology.schema import CYCLONE, Schema
 
 # Days after a storm's end. Old bulletins are posted again with their 昨天 intact, so a relative date later than
@@ -22,7 +23,6 @@ _RELATED_BEFORE = 20
 # A closure is ordered for the days ahead, but what is dated further off than this has not happened yet.
 _AHEAD = {"hazard": 0, "impact": 2, "response": 2}
 _LONG_AGO = timedelta(days=30)
-_NEARBY_DAYS = (0, -1, 1, -2, 2, -3, 3)
 
 
 def split(sources: Sequence[Source], cyclones: Cyclones, schema: Schema) -> list[Part]:
@@ -58,12 +58,14 @@ def _most_talked_of(
     """Which cyclone an unnamed 台风 is: the one that others named around that day, in that region if any did."""
     local: Counter[Disaster] = Counter()
     anywhere: Counter[Disaster] = Counter()
-    for offset in _NEARBY_DAYS:
+    for offset in NEARBY_DAYS:
         for (cyclone, where), count in talk.get(day + timedelta(offset), {}).items():
             anywhere[cyclone] += count
             if home and where == home:
                 local[cyclone] += count
-    return next((cyclone for cyclone, _ in (local or anywhere).most_common(1)), None)
+    if local or any(gazetteer().place(region).country for region in home):
+        return likeliest(local, day)
+    return next((cyclone for cyclone, _ in anywhere.most_common(1)), None)
 
 
 def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema: Schema) -> list[Part]:
@@ -85,7 +87,8 @@ def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema:
             elif apart:
                 cyclone = None
         where = () if cyclone and itself else regions(said.place) or home
-        part = parts.setdefault((cyclone, where, day), Part(source, cyclone, where, day or posted, bool(day)))
+        dated = bool(day) and not is_upper_bound(said)
+        part = parts.setdefault((cyclone, where, day, dated), Part(source, cyclone, where, day or posted, dated))
         if isinstance(said, Mention):
             part.mentions.append(said)
         else:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import TypeVar
 
@@ -22,12 +22,18 @@ class State:
 
     period: Period
     action: str | None
-    reports: list[tuple[Source, CycloneState]]
+    reports: list[tuple[Source, CycloneState]] = field(default_factory=list)
+    _places: Counter[Place] = field(default_factory=Counter)
+
+    def add(self, source: Source, report: CycloneState) -> None:
+        self.reports.append((source, report))
+        if report.place:
+            self._places[above_township(report.place)] += 1  # a cyclone is wider than any township
 
     @property
     def place(self) -> Place | None:
-        """The narrowest place that is in keeping with the most reports. A cyclone is wider than any township."""
-        places = Counter(above_township(state.place) for _, state in self.reports if state.place)
+        """The narrowest place that is in keeping with the most reports."""
+        places = self._places
         support = {place: sum(n for other, n in places.items() if contains(other, place)) for place in places}
         return max(support, key=support.__getitem__, default=None)
 
@@ -46,10 +52,10 @@ def course(disaster: Disaster) -> list[State]:
         covered = (
             s for s in alike if period.start <= s.period.start and s.period.end <= period.end and _agrees(s, report)
         )
-        if state := max(covered, key=lambda state: len(state.reports), default=None):
-            state.reports.append((source, report))
-        else:
-            alike.append(State(period, report.action, [(source, report)]))
+        state = max(covered, key=lambda state: len(state.reports), default=None)
+        if not state:
+            alike.append(state := State(period, report.action))
+        state.add(source, report)
     return sorted((state for alike in by_action.values() for state in alike), key=_order)
 
 

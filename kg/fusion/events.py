@@ -10,8 +10,9 @@ from kg.disasters.disaster import Disaster
 from kg.fusion.figures import Figure, figure_history, with_echoes_returned
 from kg.fusion.naming import event_name
 from kg.keys import content_id
+from kg.nesting import is_wide
 from kg.sources import Evidence
-from kg.timing import happened, stated_period
+from kg.timing import happened, occurrence, stated_period
 from ontology.schema import CYCLONE, EventClass, Schema
 
 _EPISODE_GAP = timedelta(hours=24)
@@ -56,7 +57,7 @@ def fuse(disaster: Disaster, schema: Schema) -> list[Event]:
             key = content_id(
                 disaster.id, name, place and place.code, level, episode.period and episode.period.start.date()
             )
-            title, figures = event_name(episode.evidence, kind), figure_history(episode.evidence)
+            title, figures = event_name(episode.evidence, kind), figure_history(episode.evidence, kind)
             events.append(Event(key, disaster, kind, title, place, episode.period, episode.evidence, level, figures))
     return events
 
@@ -93,7 +94,7 @@ def covering(periods: list[Period]) -> Period | None:
 
 def _episodes(evidence: list[Evidence], kind: EventClass, place: Place | None) -> list[_Episode]:
     """Stated times make episodes. The rest join the latest earlier one, and never extend or bridge any."""
-    dated = sorted(((p, item) for item in evidence if (p := _occurrence(item))), key=lambda pair: pair[0].start)
+    dated = sorted(((p, item) for item in evidence if (p := occurrence(item.mention))), key=lambda pair: pair[0].start)
     episodes: list[_Episode] = []
     for period, item in dated:
         if episodes and (last := episodes[-1].period) and period.start - last.end <= _EPISODE_GAP:
@@ -103,7 +104,7 @@ def _episodes(evidence: list[Evidence], kind: EventClass, place: Place | None) -
             episodes.append(_Episode(period, [item]))
     undated = _Episode(None, [])
     for item in evidence:
-        if not _occurrence(item):
+        if not occurrence(item.mention):
             known_by = item.mention.as_of or item.source.time or datetime.max
             earlier = [episode for episode in episodes if episode.period and episode.period.start <= known_by]
             (earlier[-1] if earlier else undated).evidence.append(item)
@@ -112,15 +113,8 @@ def _episodes(evidence: list[Evidence], kind: EventClass, place: Place | None) -
     return [episode for episode in (*episodes, undated) if episode.evidence]
 
 
-def _occurrence(item: Evidence) -> Period | None:
-    """When it happened. The time of a count (截至), or of a warning's lifting, is only an upper bound."""
-    period, as_of = stated_period(item.mention), item.mention.as_of
-    counted_then = period and as_of and (as_of - period.start) <= _EPISODE_GAP and period.start.date() == as_of.date()
-    return None if counted_then or item.mention.status == "ended" else period
-
-
 def _has_running_total(evidence: list[Evidence], kind: EventClass, place: Place | None) -> bool:
-    """A province's toll is one growing total, whatever days its reports carry, and so is any figure with 截至."""
+    """A place's losses are one growing total, whatever days their reports carry, and so is a province's response."""
     totals = {measured.name for measured in kind.properties if measured.cumulative}
-    wide = place is not None and place.precision in ("province", "country", "scope")
-    return any((wide or m.as_of) and any(q.property in totals for q in m.measures) for _, m in evidence)
+    whole = kind.element == "impact" or (place is not None and is_wide(place))
+    return any((whole or m.as_of) and any(q.property in totals for q in m.measures) for _, m in evidence)

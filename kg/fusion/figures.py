@@ -4,12 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from math import inf
 
 from msgspec.structs import replace
 
 from extraction.records import Measure, Place
 from kg.nesting import contains
-from kg.sources import Evidence
+from kg.sources import Evidence, Source
+from ontology.schema import EventClass
+
+_NEARLY = 0.9
+# Totals are revised down by a little. A far smaller one is some single incident, unless more texts give it.
+_LEAST_REVISED = 0.5
 
 
 @dataclass(eq=False, slots=True)
@@ -21,28 +27,42 @@ class Figure:
     latest: bool = False
 
 
-def figure_history(evidence: Iterable[Evidence]) -> list[Figure]:
-    """Every distinct figure, oldest first within each property, with the one that stands marked `latest`."""
-    reports: dict[str, dict[Measure, list[Evidence]]] = defaultdict(lambda: defaultdict(list))
-    for item in evidence:
+def figure_history(evidence: Iterable[Evidence], kind: EventClass) -> list[Figure]:
+    """Every distinct figure, oldest first, with the one that stands for each property marked `latest`."""
+    totals = {measured.name for measured in kind.properties if measured.cumulative}
+    reports: dict[tuple[str, float, bool], list[tuple[Measure, Evidence]]] = defaultdict(list)
+    for item in sorted(evidence, key=lambda item: _known_by(item) or datetime.max):
         for measure in item.mention.measures:
-            reports[measure.property][measure].append(item)
-    history = []
-    for _, by_measure in sorted(reports.items()):
-        figures = [figure for measure, items in by_measure.items() for figure in _figures(measure, items)]
-        figures.sort(key=lambda figure: (figure.as_of or datetime.min, figure.measure.value))
-        if latest := _latest(figures):
-            latest.latest = True
-        history += figures
+            reports[measure.property, measure.value, measure.partial].append((measure, item))
+    history = [figure for (name, *_), alike in reports.items() for figure in _figures(alike, name in totals)]
+    # Totals go first: a report that raises one is fresh, so its other figures (the missing) count even if smaller.
+    history.sort(key=lambda f: (f.measure.property not in totals, f.as_of or datetime.max, f.measure.value))
+    latest: dict[str, Figure] = {}
+    fresh: set[tuple[Source, str]] = set()
+    for figure in history:
+        name, origin = figure.measure.property, (figure.evidence[0].source, figure.measure.unit)
+        if figure.measure.partial or not any(map(_surely_placed, figure.evidence)):
+            continue
+        if name not in latest:
+            latest[name] = figure
+        elif name in totals and _replaces_total(figure, latest[name]):
+            latest[name] = figure
+            fresh.add(origin)
+        elif name not in totals and (
+            figure.dated or origin in fresh or figure.measure.value > latest[name].measure.value
+        ):
+            latest[name] = figure
+    for figure in latest.values():
+        figure.latest = True
     return history
 
 
-def _figures(measure: Measure, evidence: list[Evidence]) -> list[Figure]:
-    """A figure said again is a repeat, even with 截至今晚, unless the text gives it a new date in full."""
+def _figures(reports: list[tuple[Measure, Evidence]], is_total: bool) -> list[Figure]:
+    """A figure said again is a repeat unless it has a new as-of time. For a total, 截至今晚 is not enough."""
     figures: list[Figure] = []
-    for item in sorted(evidence, key=lambda item: _known_by(item) or datetime.max):
+    for measure, item in reports:
         as_of = item.mention.as_of
-        if figures and (not as_of or item.mention.relative_time or as_of == figures[-1].as_of):
+        if figures and (as_of in (None, figures[-1].as_of) or (is_total and item.mention.relative_time)):
             figures[-1].evidence.append(item)
         else:
             figures.append(Figure(measure, _known_by(item), bool(as_of), [item]))
@@ -53,14 +73,12 @@ def _known_by(item: Evidence) -> datetime | None:
     return item.mention.as_of or item.source.time
 
 
-def _latest(figures: list[Figure]) -> Figure | None:
-    """Stale tolls are repeated for weeks, so only a stated as-of time lets a smaller figure replace a larger."""
-    latest = None
-    for figure in figures:
-        counts = not figure.measure.partial and any(map(_surely_placed, figure.evidence))
-        if counts and (not latest or figure.dated or figure.measure.value > latest.measure.value):
-            latest = figure
-    return latest
+def _replaces_total(new: Figure, old: Figure) -> bool:
+    """Stale tolls are repeated for weeks, so a smaller total needs an as-of time, or to sharpen a round one."""
+    share = new.measure.value / old.measure.value if old.measure.value else inf
+    sharpens = old.measure.bound in ("about", "under") and new.measure.bound == "exact" and share > _NEARLY
+    revises = new.dated and (share >= _LEAST_REVISED or len(new.evidence) > len(old.evidence))
+    return share > 1 or sharpens or revises
 
 
 def _surely_placed(item: Evidence) -> bool:
@@ -71,17 +89,17 @@ def _surely_placed(item: Evidence) -> bool:
 
 def with_echoes_returned(evidence: list[Evidence]) -> list[Evidence]:
     """A post from one city that quotes the province's toll, without saying whose it is, goes to the province."""
-    owners: dict[tuple[str, Measure], list[Place]] = defaultdict(list)
+    owners: dict[tuple[str, Measure], dict[Place, None]] = defaultdict(dict)
     for _, mention in evidence:
         if mention.place and mention.place_stated:
             for measure in mention.measures:
-                owners[mention.kind, measure].append(mention.place)
+                owners[mention.kind, measure][mention.place] = None
 
     def returned(item: Evidence) -> Evidence:
         source, mention = item
         if mention.place_stated or not (mention.measures and mention.place):
             return item
-        claims = owners.get((mention.kind, mention.measures[0]), [])
+        claims = owners.get((mention.kind, mention.measures[0]), {})
         wider = [place for place in claims if contains(place, mention.place)]
         return Evidence(source, replace(mention, place=wider[0])) if wider and mention.place not in wider else item
 

@@ -9,7 +9,7 @@ from extraction.records import Period
 from kg.disasters.disaster import Disaster
 from kg.fusion.course import State, course
 from kg.fusion.events import Event, covering, cyclone_event, fuse, not_occurred
-from kg.timing import Days, busiest_run, stated_period
+from kg.timing import Days, busiest_run, occurrence
 from ontology.schema import LANDFALL, Schema
 
 # A cyclone is born up to this many days before its height, and lingers up to this many after.
@@ -59,10 +59,10 @@ def tell(disaster: Disaster, schema: Schema) -> Story:
 
 def _strike(events: list[Event], states: list[State]) -> Period | None:
     hazards = (item for event in events if event.kind.element == "hazard" for item in event.evidence)
-    reports = {(source, stated_period(mention)) for source, mention in hazards}
+    reports = {(source, occurrence(mention)) for source, mention in hazards}
     reports |= {(source, state.period) for state in states if state.action == LANDFALL for source, _ in state.reports}
     days = Counter(day for _, period in reports if period for day in (period.start.date(), period.end.date()))
-    run = busiest_run(days, gap=3)
+    run = busiest_run(days)
     return _whole_days(run, "stated") if run else None
 
 

@@ -122,7 +122,8 @@ def _events(store: EmbeddedStore, id_: str) -> list[ChainEvent]:
     columns = (f"f.{name}" for name in LatestFigure.__struct_fields__)
     for row in _select(store, id_, f"{pattern}-[:HAS_FIGURE]->(f:Figure) WHERE f.latest = true", "e.id", *columns):
         figures[row["id"]].append(row)
-    columns = (f"e.{name}" for name in ChainEvent.__struct_fields__[: ChainEvent.__struct_fields__.index("disaster")])
+    stored = ("id", "type", "name", "level", "start_time", "end_time", "first_reported", "phase", "sources")
+    columns = (f"e.{name}" for name in stored)
     rows = [
         row
         | places.get(row["id"], {})

@@ -40,10 +40,10 @@ def find_disaster(disasters: list[DisasterRow], name: str | None) -> DisasterRow
     matches = [
         *(disaster for disaster in disasters if wanted == disaster.id),
         *(disaster for disaster in disasters if wanted == disaster.name),
-        *(disaster for disaster in disasters if wanted in disaster.id or disaster.name in wanted),
+        *(disaster for disaster in disasters if wanted in disaster.id or wanted == f"台风{disaster.name}"),
     ]
     if not matches:
-        some = ", ".join(disaster.name for disaster in disasters[:3])
+        some = ", ".join(disaster.id for disaster in disasters[:3])
         raise StormChainError(
             f"No disaster is called {wanted}. There are {some}: `stormchain disasters` lists them all."
         )

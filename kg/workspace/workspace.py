@@ -34,6 +34,8 @@ class Workspace:
     """A folder that holds every text added, and the graph derived from them. The first `add` makes it."""
 
     def __init__(self, path: str | PathLike[str] = DEFAULT_PATH) -> None:
+        if not fspath(path):
+            raise StormChainError("The workspace's path is empty. Give a folder.")
         self.path = Path(path)
 
     def add(
@@ -46,7 +48,7 @@ class Workspace:
     ) -> Summary:
         """Add files, folders or DataFrames, and derive the graph again. Bad input changes nothing.
 
-        `disaster` files the texts that name no cyclone, and `model` is an ONNX file from `stormchain train`.
+        `disaster` files the texts that name no cyclone, and "" undoes that. `model` comes from `stormchain train`.
         `masked=False` leaves phone and identity numbers in the graph, until a later call sets it back.
         """
         from extraction.tagging.tagger import Tagger
@@ -59,14 +61,16 @@ class Workspace:
                 records.set("masked", masked)
             store = EmbeddedStore(self.path / "graph.sqlite")
             return build(
-                documents, records, store, disaster=(disaster or "").strip() or None, tagger=tagger, progress=progress
+                documents, records, store, disaster=disaster and disaster.strip(), tagger=tagger, progress=progress
             )
 
     def files(self) -> frozenset[str | None]:
         """The names of the files that the texts came from."""
         if not (self.path / "records.sqlite").exists():
             return frozenset()
-        with self._writing() as records:
+        from kg.workspace.record_file import open_records
+
+        with open_records(self.path / "records.sqlite") as records:
             return records.files()
 
     def has_graph(self) -> bool:

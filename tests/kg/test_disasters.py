@@ -1,7 +1,10 @@
 from datetime import datetime
 
+import pytest
+
 from tests.marked import Built
 
+RAIN = ("2021-07-20 18:00", "[7月20日:time][郑州:place]遭遇[特大暴雨:Rainstorm]")
 LANDFALL = ("2018-09-16 18:00", "[台风:Typhoon]“[山竹:name]”[9月16日17时:time]在[台山市:place][登陆:action]。")
 
 
@@ -89,6 +92,40 @@ def test_a_bulletin_posted_again_weeks_later_does_not_move_the_storm():
     assert [state["time"] for state in built.nodes("TyphoonState")] == [datetime(2018, 9, 16, 17)]
 
 
+@pytest.mark.parametrize(
+    "later",
+    [
+        ("2021-08-02 17:00", "截至[8月2日12时:time]，[河南:place][暴雨:Rainstorm>a]致[302人遇难:Casualty<a]"),
+        ("2021-08-02 17:00", "[8月2日:time]，[河南:place]通报，此次[暴雨:Rainstorm>a]致[302人遇难:Casualty<a]"),
+        ("2021-08-05 17:00", "转：[昨天:time][郑州:place][暴雨:Rainstorm>a]致[12人死亡:Casualty<a]，愿平安"),
+    ],
+    ids=["as of", "day of the count", "repost"],
+)
+def test_a_later_toll_starts_no_new_disaster(later):
+    assert Built(RAIN, later).filed("Casualty")[0][0] == "河南暴雨-2021-07-20"
+
+
+def test_a_distant_cyclone_that_feeds_the_rain_does_not_take_over_its_flood():
+    built = Built(
+        RAIN,
+        ("2021-07-21 10:00", "[河南:place][暴雨:Rainstorm<a]与[台风:Typhoon>a][烟花:name]有关"),
+        ("2021-07-25 14:00", "[台风:Typhoon][烟花:name][今天:time]在[舟山:place][登陆:action]"),
+    )
+    assert {disaster for disaster, _ in built.filed("Rainstorm")} == {"河南暴雨-2021-07-20"}
+    assert ("Typhoon", "河南省Rainstorm", "stated") in built.links()
+
+
+def test_of_two_cyclones_in_one_province_a_post_joins_the_nearer_in_time():
+    built = Built(
+        ("2023-09-02 08:00", "[台风:Typhoon][苏拉:name][今天:time]在[珠海:place][登陆:action]"),
+        ("2023-09-02 09:00", "[台风:Typhoon>a][苏拉:name]致[深圳:place][停课:Suspension<a]"),
+        ("2023-09-05 08:00", "[台风:Typhoon][海葵:name][今天:time]在[饶平县:place][登陆:action]"),
+        ("2023-09-05 10:00", "[今天:time][饶平县:place][内涝:Waterlogging]"),
+        ("2023-09-05 11:00", "[台风:Typhoon>a]致[饶平县:place][停电:PowerOutage<a]"),
+    )
+    assert built.filed("Waterlogging") == built.filed("PowerOutage") == [("海葵-2023", "饶平县")]
+
+
 def test_a_text_that_does_not_say_is_filed_under_the_name_given():
     post = ("2022-06-01 10:00", "小区[停电:PowerOutage]了")
     assert Built(post).disasters() == []
@@ -97,6 +134,6 @@ def test_a_text_that_does_not_say_is_filed_under_the_name_given():
 
 def test_the_name_given_can_be_a_cyclone_and_never_overrules_a_text():
     other = ("2018-09-13 09:00", "[台风:Typhoon][百里嘉:name]致[湛江:place][停航:Suspension]", "山竹")
-    built = Built(LANDFALL, ("2018-09-25 10:00", "小区[停电:PowerOutage]了", "山竹"), other)
+    built = Built(LANDFALL, ("2019-01-25 10:00", "小区[停电:PowerOutage]了", "台风山竹"), other)
     assert built.filed("PowerOutage") == [("山竹-2018", "")]
     assert built.filed("Suspension") == [("百里嘉-2018", "湛江市")]

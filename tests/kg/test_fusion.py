@@ -69,14 +69,31 @@ def test_a_topic_hashtag_files_a_post_and_only_a_factual_one_is_evidence():
             4,
             [2, 4],
         ),
+        ([toll("2018-09-17 09:00", 23), toll("2018-09-18 12:00", 1, "9月18日10时")], 23, [23, 1]),
     ],
-    ids=["grows", "stale toll", "revised with a date", "old date posted late", "reposted with its 今天"],
+    ids=[
+        "grows",
+        "stale toll",
+        "revised with a date",
+        "old date posted late",
+        "reposted with its 今天",
+        "one incident",
+    ],
 )
 def test_a_toll_shows_the_latest_figure_and_keeps_its_history(posts, latest, history):
     built = Built(*posts)
     [event] = built.nodes("Casualty")
     assert event["fatalities"] == latest
     assert [f["value"] for f in sorted(built.out(event, "HAS_FIGURE"), key=lambda f: f["as_of"])] == history
+
+
+def test_the_missing_fall_with_the_report_that_raises_the_toll():
+    reports = [("2018-09-17 09:00", 32, "16"), ("2018-09-18 09:00", 45, "3"), ("2018-09-19 09:00", 32, "约16")]
+    built = Built(
+        *((t, f"{STORM}致[广东:place][{dead}人死亡:Casualty]、[{lost}人失踪:Casualty]") for t, dead, lost in reports)
+    )
+    [event] = built.nodes("Casualty")
+    assert (event["fatalities"], event["missing"]) == (45, 3)
 
 
 def test_figures_of_a_province_its_cities_a_shared_scope_and_abroad_stay_apart():
