@@ -10,14 +10,14 @@ from extraction.records import Storm
 from ontology.schema import CYCLONE
 
 _REACH = 30
-# The year must lead straight up to the name: 2014年第9号台风威马逊, and not 1949年以来最强的山竹.
+# The year must lead up to the name within a clause: 2014年第9号台风威马逊, and not 1949年以来最强的山竹.
 _YEAR = re.compile(
     r"(?:(?<!\d)((?:19|20)\d\d|\d\d)年|(今年|去年|前年)|(?<!\d)(\d\d)[0-3]\d号)"
-    r"(?:[\d月日第号的，, “\"'「#]|[上中下]旬|[超级强烈]|台风|飓风|热带风暴|登陆|那[个场次]|[春夏秋]天)*$"
+    r"(?:[\d月日时]{2,9}[，,])?(?:(?!以来|至今|[后起最年])[^，。；,;])*$"
 )
 _BACK_TO_THE_PRESENT = re.compile(r"[这此本今]次|如今|今年|这回")
 _YEARS_AGO = {"今年": 0, "去年": 1, "前年": 2}
-_RECALL = re.compile(r"当年|那年|年前|往年|曾经|周年|以前|上次|上一次|历史上|还记得|想起")
+_RECALL = re.compile(r"当年|那年|年前|往年|曾经|周年|以前|上次|上一次|历史上|记得|想[起到]|经历过")
 _COMPARISON = re.compile(r"(?:比|像|如同|不如|超过|超越|相当于|类似于?|仅次于|不亚于|继)[^，。；,;]{0,14}$")
 # Of storms in a list (利奇马和罗莎), the first is the subject.
 _LISTED = re.compile(r"[和与、](?:台风)?[“\"]?$")

@@ -16,6 +16,8 @@ _BEFORE, _AFTER = 2, 4
 # A cyclone far out at sea can feed rain inland this many days before its height.
 _FROM_AFAR = 10
 _LEAST_FOR_AN_EPISODE = 3
+# Where it landed, few need to name it. But one stray sentence must not hand it a thousand texts of another flood.
+_LANDFALL_WEIGHT = 30
 
 
 @dataclass(eq=False)
@@ -25,7 +27,7 @@ class Claim:
     cyclone: Disaster
     days: Days | None
     sources: set[Source] = field(default_factory=set)
-    elements: set[str] = field(default_factory=set)  # of the facts that share a sentence with its name
+    elements: set[str] = field(default_factory=set)  # of what it is said to have caused
     landed: bool = False
     owns: bool = False
 
@@ -49,8 +51,8 @@ class Claims:
             for claim in claims.values():
                 others = len({part.source for part in silent[region] if claim.covers(part.day)})
                 # Where it is only said to have brought the weather, one other text makes a story.
-                least = _LEAST_FOR_AN_EPISODE if "impact" in claim.elements else 1
-                claim.owns = claim.landed or others < max(least, len(claim.sources))
+                least = 1 if claim.elements == {"hazard"} else _LEAST_FOR_AN_EPISODE
+                claim.owns = others < max(least, len(claim.sources) * (_LANDFALL_WEIGHT if claim.landed else 1))
 
     def owners(self, region: str) -> list[Claim]:
         return [claim for claim in self._claims[region].values() if claim.owns]
@@ -78,7 +80,9 @@ class Claims:
             for region in regions(state.place) if state.action == LANDFALL and happened(state) else ():
                 claim_on(region).landed = True
         facts = [mention for mention in part.mentions if happened(mention) and mention.kind != CYCLONE]
-        elements = {schema.classes[fact.kind].element for fact in facts if fact.storm_stated}
+        reading = part.source.reading
+        caused = {effect for cause, effect in reading.causes if reading.spans[cause].kind in (None, CYCLONE)}
+        elements = {schema.classes[fact.kind].element for fact in facts if fact.span in caused}
         for claim in map(claim_on, part.regions if facts and _names_its_storm(part) else ()):
             claim.elements |= elements
             if "hazard" in elements and part.day and claim.days and cyclone.days:

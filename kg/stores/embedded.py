@@ -30,7 +30,9 @@ class EmbeddedStore:
             db.execute("PRAGMA foreign_keys = ON; BEGIN IMMEDIATE; PRAGMA defer_foreign_keys = ON")
             tables.write_graph(db, graph)
             # The limit also keeps ANALYZE from storing samples of text, which would outlive their documents.
-            db.execute("PRAGMA analysis_limit = 1000; ANALYZE; COMMIT").fetchall()
+            db.execute("PRAGMA analysis_limit = 1000; ANALYZE").fetchall()
+            # Joins are planned from these two tables, whose first rows, a few busy nodes, are nothing like the rest.
+            db.execute("PRAGMA analysis_limit = 0; ANALYZE edges; ANALYZE node_labels; COMMIT").fetchall()
 
     def read(self) -> Graph:
         """The whole graph, with nodes in order of key, and edges of source, type and target."""

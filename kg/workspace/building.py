@@ -1,7 +1,9 @@
 """A build, stage by stage: store the documents, tag and ground them, derive the graph, write it."""
 
+import gc
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 
 from extraction.grounding.grounder import Grounder
@@ -17,6 +19,19 @@ from ontology.owl import load_schema
 _SAVE_EVERY = 500
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A build makes millions of records that all stay alive, and Python would search them again and again."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def build(
     documents: Sequence[Document],
     records: RecordFile,

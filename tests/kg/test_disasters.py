@@ -115,6 +115,18 @@ def test_a_distant_cyclone_that_feeds_the_rain_does_not_take_over_its_flood():
     assert ("Typhoon", "河南省Rainstorm", "stated") in built.links()
 
 
+def test_one_stray_landfall_does_not_take_over_a_provinces_flood():
+    posts = [("2021-07-20 19:00", f"[郑州:place]第{n}街区[积水:Waterlogging]") for n in range(40)]
+    stray = ("2021-07-20 20:00", "[台风:Typhoon][海棠:name][登陆:action][河南:place]了吗")
+    assert Built(RAIN, stray, *posts).filed("Waterlogging") == [("河南暴雨-2021-07-20", "郑州市")]
+
+
+@pytest.mark.parametrize("words", ["2014年第9号", "14年登陆过海南的", "2014年7月18日，", "1409号"])
+def test_a_storms_year_is_read_from_the_words_before_it(words):
+    post = ("2021-07-20 20:00", words + "[台风:Typhoon>a][威马逊:name]造成[文昌:place][停电:PowerOutage<a]")
+    assert Built(post).disasters() == ["威马逊-2014"]
+
+
 def test_of_two_cyclones_in_one_province_a_post_joins_the_nearer_in_time():
     built = Built(
         ("2023-09-02 08:00", "[台风:Typhoon][苏拉:name][今天:time]在[珠海:place][登陆:action]"),
