@@ -103,8 +103,17 @@ def _properties(lineage: list[Term], terms: Terms) -> tuple[Property, ...]:
     measured = {
         term.name: term for kind in lineage for term in terms.properties if kind.name in term["domain"] and term["unit"]
     }
+    units = [term["unit"][0] for term in measured.values()]
     return tuple(
-        Property(term.name, term["unit"][0], term.label_zh, term.label_en, term["altLabel"], term.says("cumulative"))
+        Property(
+            term.name,
+            term["unit"][0],
+            term.label_zh,
+            term.label_en,
+            term["altLabel"],
+            cumulative=term.says("cumulative"),
+            default=term.says("defaultForUnit") or units.count(term["unit"][0]) == 1,
+        )
         for term in sorted(measured.values(), key=lambda term: not term.says("defaultForUnit"))
     )
 

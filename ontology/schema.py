@@ -27,6 +27,7 @@ class Property:
     label_en: str
     wordings: tuple[str, ...]
     cumulative: bool  # a running total, such as a toll, rather than a reading, such as a depth
+    default: bool = True  # it takes a figure in its unit that has no wording beside it
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from extraction.records import Span, Status
 from extraction.sentences import sentences
 
 _REACH = 80  # characters: a cue further off is about something else, and this keeps the work linear
-_CLAUSE_BREAK = re.compile("[，,；;#【】]")
+_RUMOUR_REACH = 24
+_CLAUSE_BREAK = re.compile("[，,；;。！？#【】]")
 _CUE_GAP = 10  # between a cause and its cue there is room for a storm's name: 受台风“山竹”影响
 
 _CUES = {
@@ -25,11 +26,28 @@ def is_lookalike(text: str, start: int, end: int) -> bool:
     return text.endswith(words["before"], 0, start) or text.startswith(words["after"], end)
 
 
+def is_denied(text: str, span: Span) -> bool:
+    """Whether a denial touches the event, or its sentence gives it as a rumour and then debunks it."""
+    negated, rumour = _CUES["negated"], _CUES["rumour"]
+    if text.endswith(negated["before"], 0, span.start) or text.startswith(negated["after"], span.end):
+        return True
+    lead = text[max(0, span.start - _RUMOUR_REACH) : span.start]
+    return _has(_CLAUSE_BREAK.split(lead)[-1], rumour["before"]) and _has(
+        text[span.end : span.end + _REACH], rumour["after"]
+    )
+
+
+def is_lifted(text: str, span: Span) -> bool:
+    """Whether a warning or the like is said to be lifted, right beside it."""
+    lifted = _CUES["lifted"]
+    return text.endswith(lifted["before"], 0, span.start) or text.startswith(lifted["after"], span.end)
+
+
 def cued_status(text: str, span: Span) -> Status:
     sentence = _lead_in(text, span)[1]
     clause = _CLAUSE_BREAK.split(sentence)[-1]
-    negated, ended, possible = _CUES["negated"], _CUES["ended"], _CUES["possible"]
-    if clause.endswith(negated["before"]) or text.startswith(negated["after"], span.end):
+    ended, possible = _CUES["ended"], _CUES["possible"]
+    if is_denied(text, span):
         return "negated"
     if _has(clause, possible["clause"]) or text.startswith(possible["after"], span.end):
         return "possible"

@@ -13,7 +13,7 @@ _REACH = 30
 # The year must lead up to the name within a clause: 2014年第9号台风威马逊, and not 1949年以来最强的山竹.
 _YEAR = re.compile(
     r"(?:(?<!\d)((?:19|20)\d\d|\d\d)年|(今年|去年|前年)|(?<!\d)(\d\d)[0-3]\d号)"
-    r"(?:[\d月日时]{2,9}[，,])?(?:(?!以来|至今|[后起最年])[^，。；,;])*$"
+    r"(?:[\d月日时]{2,9}[，,])?(?:(?!以来|至今|[后起最年])[^，。；,;]){0,16}$"
 )
 _BACK_TO_THE_PRESENT = re.compile(r"[这此本今]次|如今|今年|这回")
 _YEARS_AGO = {"今年": 0, "去年": 1, "前年": 2}
@@ -106,7 +106,8 @@ def _year(lead: str, posted: datetime | None) -> int | None:
     if relative:
         return posted.year - _YEARS_AGO[relative] if posted else None
     year = int(written or numbered)
-    return year if year > 99 else datetime.strptime(f"{year:02}", "%y").year
+    year = year if year > 99 else datetime.strptime(f"{year:02}", "%y").year
+    return None if posted and year > posted.year else year
 
 
 def _merged(namings: list[Storm]) -> tuple[Storm, ...]:
@@ -117,7 +118,7 @@ def _merged(namings: list[Storm]) -> tuple[Storm, ...]:
         Storm(
             name,
             spans=tuple(span for naming in alike for span in naming.spans),
-            year=next((naming.year for naming in alike if naming.year), None),
+            year=next((n.year for n in alike if n.year and n.recalled == alike[0].recalled), None),
             recalled=alike[0].recalled,
             certain=any(naming.certain for naming in alike),
         )

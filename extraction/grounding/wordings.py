@@ -7,7 +7,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 from msgspec.structs import replace
 
 from extraction.folding import fold
-from extraction.grounding.cues import cued_causes, cued_status, is_lookalike
+from extraction.grounding.cues import cued_causes, cued_status, is_denied, is_lifted, is_lookalike
 from extraction.records import Span, Tagging
 from extraction.word_vectors import word_vectors
 from ontology.schema import EVENT_ROOTS, Schema
@@ -34,7 +34,7 @@ class Wordings:
                 spans[first] = self._corrected(spans[first], match, folded_text)
             elif not overlapped and self._stands_alone(match, folded_text):
                 added.append(replace(match, status=cued_status(folded_text, match)))
-        spans = [self._classified(span, folded_text) for span in spans]
+        spans = [_restated(self._classified(span, folded_text), folded_text) for span in spans]
         if not added:
             return replace(tagging, spans=tuple(spans))
         merged = sorted(spans + added, key=lambda span: span.start)
@@ -86,3 +86,13 @@ class Wordings:
                 kind = self._schema.classes.get(spans[cause].kind or "")
                 if kind and span.kind in kind.may_cause and (cause in added or effect in added):
                     yield cause, effect
+
+
+def _restated(span: Span, text: str) -> Span:
+    """Denials and liftings are rare in training, and one taken for damage costs more than the reverse."""
+    if span.kind and span.status == "occurred":
+        if is_denied(text, span):
+            return replace(span, status="negated")
+        if span.element == "response" and is_lifted(text, span):
+            return replace(span, status="ended")
+    return span

@@ -9,7 +9,7 @@ from extraction.grounding.places import gazetteer
 from kg.disasters.claims import Claim, Claims
 from kg.disasters.disaster import Disaster, Kind, Part
 from kg.nesting import is_wide
-from kg.timing import Days, happened, runs, stated_period
+from kg.timing import Days, busiest_run, happened, runs, stated_period
 from ontology.schema import CYCLONE, RAIN, Schema
 
 _LEAD_DAYS, AFTERMATH_DAYS = 3, 30
@@ -110,6 +110,7 @@ def _episode(region: str, days: Days | None, members: list[Part], schema: Schema
     )
     if not days:
         return Disaster(name, name, kind, None, region=region)
-    vague, first = all(map(_is_vague, members)), str(days.first)
+    height = busiest_run(Counter(part.day for part in members if part.day)) or days
+    vague, first = all(map(_is_vague, members)), str(height.first)
     label = first.removesuffix("-01").removesuffix("-01") if vague else first
     return Disaster(f"{name}-{label}", name, kind, days.first.year, days, region, vague)

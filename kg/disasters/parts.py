@@ -19,7 +19,8 @@ from ontology.schema import CYCLONE, Schema
 # the first figure is not believed; what is plainly dated later than the second belongs to something else.
 _BELIEVED = {"hazard": 3, "impact": 5, "response": 10}
 _RELATED = {"hazard": 10, "impact": 365, "response": 365}
-_RELATED_BEFORE = 20
+# Days before its height: when it can have been born, and when it can have had effects.
+_LIFE, _RELATED_BEFORE = 20, 10
 # A closure is ordered for the days ahead, but what is dated further off than this has not happened yet.
 _AHEAD = {"hazard": 0, "impact": 2, "response": 2}
 _LONG_AGO = timedelta(days=30)
@@ -81,8 +82,10 @@ def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema:
             said = replace(said, status="possible")
         if day and cyclone and cyclone.days:
             late = (day - cyclone.days.last).days > _BELIEVED[element]
-            apart = not cyclone.days.holds(day, before=_RELATED_BEFORE, after=_RELATED[element])
-            if (late and said.relative_time) or (apart and itself):
+            apart = not cyclone.days.holds(day, before=_LIFE if itself else _RELATED_BEFORE, after=_RELATED[element])
+            # Damage dated long after the storm was only seen then, unless that is the date of a count.
+            seen_late = late and element == "impact" and not apart and not is_upper_bound(said)
+            if seen_late or (late and said.relative_time) or (apart and itself):
                 said, day = _undated(said, source), None
             elif apart:
                 cyclone = None

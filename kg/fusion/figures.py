@@ -89,17 +89,17 @@ def _surely_placed(item: Evidence) -> bool:
 
 def with_echoes_returned(evidence: list[Evidence]) -> list[Evidence]:
     """A post from one city that quotes the province's toll, without saying whose it is, goes to the province."""
-    owners: dict[tuple[str, Measure], dict[Place, None]] = defaultdict(dict)
+    owners: dict[tuple[str, str, float], dict[Place, None]] = defaultdict(dict)
     for _, mention in evidence:
         if mention.place and mention.place_stated:
             for measure in mention.measures:
-                owners[mention.kind, measure][mention.place] = None
+                owners[mention.kind, measure.property, measure.value][mention.place] = None
 
     def returned(item: Evidence) -> Evidence:
         source, mention = item
         if mention.place_stated or not (mention.measures and mention.place):
             return item
-        claims = owners.get((mention.kind, mention.measures[0]), {})
+        claims = owners.get((mention.kind, mention.measures[0].property, mention.measures[0].value), {})
         wider = [place for place in claims if contains(place, mention.place)]
         return Evidence(source, replace(mention, place=wider[0])) if wider and mention.place not in wider else item
 

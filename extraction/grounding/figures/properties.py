@@ -44,8 +44,8 @@ def measure(
         used = max(quantity.end, cue.end() if cue else 0)
         factor = quantity.worth[unit] if quantity.worth else 1
         value, low = round(quantity.value * factor, 4), quantity.low and round(quantity.low * factor, 4)
-        if value <= _MOST.get(unit, value):
-            measured = cues.by_wording[unit, cue[0]] if cue else cues.defaults[unit]
+        measured = cues.by_wording[unit, cue[0]] if cue else cues.defaults[unit]
+        if value <= _MOST.get(unit, value) and (cue or measured.default):
             yield quantity, measured, Measure(measured.name, value, unit, quantity.bound, low)
 
 

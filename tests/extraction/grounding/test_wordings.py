@@ -117,6 +117,20 @@ def test_a_class_is_corrected_only_when_the_wording_is_clear(text, words, tagged
     assert refined(text, span(text, words, tagged)) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("text", "words", "kind", "status"),
+    [
+        ("塌方未造成人员受伤", "人员受伤", "Casualty", "negated"),
+        ("网传东湖大堤决口，警方称消息不实", "决口", "WaterWorksDamage", "negated"),
+        ("网传东湖大堤决口，现场正在抢险", "决口", "WaterWorksDamage", "occurred"),
+        ("气象台已解除台风蓝色预警", "台风蓝色预警", "Warning", "ended"),
+    ],
+)
+def test_a_plain_denial_or_lifting_overrules_the_tagger(text, words, kind, status):
+    found = WORDINGS.refine(text, Tagging(True, (span(text, words, kind),))).spans
+    assert [span.status for span in found if span.kind == kind] == [status]
+
+
 def test_a_corrected_span_keeps_its_status():
     tagging = Tagging(True, (span("风暴潮", "风暴潮", "Flood", "possible"),))
     assert WORDINGS.refine("风暴潮", tagging).spans == (Span(0, 3, "hazard", "StormSurge", "possible"),)
