@@ -32,16 +32,17 @@ def measure(
     text: str, quantities: Sequence[Quantity], cues: Cues, own: range, around: range
 ) -> Iterator[tuple[Quantity, Property, Measure]]:
     """The measures of one event. Cues are sought in its `own` words first, and then in those `around` them."""
-    used = 0  # a cue serves one figure, so in 3死2伤 the 死 is not also the 2's
+    # A cue serves one figure in each unit: in 3死2伤 the 死 is not also the 2's, but 倒塌30户70间 has two.
+    used: dict[str, int] = {}
     for quantity, following in zip_longest(quantities, quantities[1:]):
         unit = _unit(text, quantity, cues, own)
         if unit is None:
             continue
         cue = None
         for reach in () if quantity.usual else (own, around):
-            start, end = max(used, reach.start), following.start if following else reach.stop
+            start, end = max(used.get(unit, 0), reach.start), following.start if following else reach.stop
             cue = cue or _nearest_cue(text, cues.patterns[unit], quantity, start, end, listed=following is not None)
-        used = max(quantity.end, cue.end() if cue else 0)
+        used[unit] = max(quantity.end, cue.end() if cue else 0)
         factor = quantity.worth[unit] if quantity.worth else 1
         value, low = round(quantity.value * factor, 4), quantity.low and round(quantity.low * factor, 4)
         measured = cues.by_wording[unit, cue[0]] if cue else cues.defaults[unit]
