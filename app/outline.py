@@ -8,7 +8,6 @@ from kg.views.chain import Chain, ChainEvent, CourseStep, LatestFigure
 from ontology.schema import LANDFALL, Schema
 
 _MILESTONES = ("genesis", LANDFALL, "end_of_numbering")
-_STRAY_SHARE, _SAME_DAY_SHARE = 0.03, 0.2
 # The units of an official report of losses, in its order.
 _LOSS_UNITS = ("人", "元", "间", "公顷")
 _WIDEST_FIRST = ("country", "province", "scope", "city", "county", "township")
@@ -27,7 +26,7 @@ class Loss(NamedTuple):
 
 
 def milestones(chain: Chain) -> list[CourseStep]:
-    """The best attested genesis, landfall and end, and any other landfall that is not a stray."""
+    """The best attested genesis, landfall and end, and any landfall at another time and place."""
     shown: list[CourseStep] = []
     for step in sorted(chain.course, key=lambda step: -step.sources):
         alike = [other for other in shown if other.action == step.action]
@@ -38,10 +37,7 @@ def milestones(chain: Chain) -> list[CourseStep]:
 
 
 def _is_another(step: CourseStep, other: CourseStep) -> bool:
-    """On the day of a landfall, posts say that it has landed wherever they are, so a second needs more support."""
-    share = _SAME_DAY_SHARE if step.time.date() == other.time.date() else _STRAY_SHARE
-    apart = step.end_time < other.time or step.time > other.end_time
-    return apart and step.place not in (None, other.place) and step.sources >= share * other.sources
+    return (step.end_time < other.time or step.time > other.end_time) and step.place not in (None, other.place)
 
 
 def main_losses(chain: Chain, schema: Schema) -> dict[str, list[Loss]]:

@@ -169,4 +169,4 @@ def _spans(evidence: Iterable[Evidence]) -> Iterable[tuple[Source, int]]:
 
 def _city(place: Place | None) -> str | None:
     """Every city has its own 人民路."""
-    return place and (place.city or place.county or place.code)
+    return (place.city or place.county or place.code) if place else None

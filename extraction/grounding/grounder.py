@@ -12,7 +12,7 @@ from extraction.grounding.places import locate
 from extraction.grounding.states import cyclone_states
 from extraction.grounding.storms import tie_storms
 from extraction.grounding.times import date_events
-from extraction.grounding.topics import topic_spans
+from extraction.grounding.topics import hashtags, topic_spans
 from extraction.grounding.wordings import Wordings
 from extraction.records import Document, Mention, Period, Reading, Tagging
 from ontology.schema import Schema
@@ -43,6 +43,10 @@ class Grounder:
         storms, ties = tie_storms(passage, tagging.causes, document.time)
         organizations = actors(passage)
         topics = topic_spans(passage, {*measures, *(index for pair in tagging.causes for index in pair)})
+        # A hashtag's toll is everyone's to quote, so it does not take the place of the text around it.
+        quoted = {
+            n for _, inside in hashtags(passage) for n in inside if n in measures and not located.scenes[n].stated
+        }
         posted = Period(document.time, document.time, "posted") if document.time else None
         mentions = tuple(
             Mention(
@@ -64,7 +68,7 @@ class Grounder:
             )
             for index, span in enumerate(spans)
             if span.kind
-            for place in located.scenes[index].places or (None,)
+            for place in (index not in quoted and located.scenes[index].places) or (None,)
         )
         states = cyclone_states(
             passage, self._schema, ties=ties, datings=datings, scenes=located.scenes, measures=measures

@@ -9,6 +9,8 @@ from extraction.grounding.times import Dating
 from extraction.records import CycloneState, Measure
 from ontology.schema import CYCLONE, Schema
 
+_PLACE_REACH = 16
+
 
 def cyclone_states(
     passage: Passage,
@@ -31,7 +33,7 @@ def cyclone_states(
             measured = [index for index in moment if index in measures]
             for index in [index for index in moment if spans[index].element == "action"] or measured[:1]:
                 alike = [n for n in moment if spans[n].status == spans[index].status]
-                places = scenes[index].places
+                places = scenes[index].places if scenes[index].stated and _is_located(passage, index, indexes) else ()
                 yield CycloneState(
                     span=index,
                     storm=ties[index].storm if index in ties else None,
@@ -41,10 +43,18 @@ def cyclone_states(
                     action=_look_up(passage.quote(index), schema.actions) if spans[index].element == "action" else None,
                     grade=_grade(passage, index, alike, schema),
                     agency=agency,
-                    place=places[0] if len(places) == 1 and scenes[index].stated else None,
+                    place=places[0] if len(places) == 1 else None,
                     point=scenes[index].point,
                     measures=tuple(measure for n in alike for measure in measures.get(n, ())),
                 )
+
+
+def _is_located(passage: Passage, index: int, sentence: list[int]) -> bool:
+    """An action needs a place close by. One further off is where the storm is felt, not where it was born."""
+    own = passage.spans[index]
+    nearby = range(max(index - 3, sentence[0]), min(index + 3, sentence[-1]) + 1)
+    near = (passage.spans[n] for n in nearby if passage.spans[n].element == "place")
+    return own.element != "action" or any(max(s.start - own.end, own.start - s.end) <= _PLACE_REACH for s in near)
 
 
 def _grade(passage: Passage, action: int, moment: list[int], schema: Schema) -> str | None:

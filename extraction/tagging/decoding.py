@@ -33,7 +33,8 @@ class Decoder:
 
     def _read(self, scores: Scores, path: list[int]) -> Tagging:
         _, kind, status, cause, effect = self._columns
-        spans, means = [], {}
+        spans: list[Span] = []
+        means: dict[int, Scores] = {}
         for start, tag in enumerate(path):
             if tag % 2:
                 end, element = start + 1, ELEMENTS[tag // 2]

@@ -28,7 +28,7 @@ def fit(
 ) -> None:
     """Train in place. `batches` draws one epoch; `teacher` reads the states that examples carry."""
     network.to(DEVICE).train()
-    parts = (network, *optimizers)
+    parts: list[Network | torch.optim.Optimizer] = [network, *optimizers]
     peaks = [group["lr"] for optimizer in optimizers for group in optimizer.param_groups]
     done = 0
     if checkpoint.exists():

@@ -61,9 +61,9 @@ def _shrunk(teacher: Network) -> Network:
         max_position_embeddings=PIECE_LIMIT + 2,
         hidden_dropout_prob=0.0,
         attention_probs_dropout_prob=0.0,
-        attn_implementation="eager",  # quicker to train than the fused kernel, at this size on a CPU
     )
     student = Network(BertModel(config, add_pooling_layer=False), teacher.scheme)
+    student.bert.set_attn_implementation("eager")  # quicker than the fused kernel, at this size on a CPU
     for head in ("character_head", "text_head", "crf"):
         student.get_submodule(head).load_state_dict(teacher.get_submodule(head).state_dict())
     ours, theirs = student.bert.embeddings, teacher.bert.embeddings

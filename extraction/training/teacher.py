@@ -48,6 +48,7 @@ def pretrained(base: str, classes: dict[str, Element]) -> Network:
     # BERT never saw a space, so one of its spare tokens stands for it.
     rows = [vocabulary.get(token, 1) for token in (*SPECIAL_TOKENS, *characters)]
     bert = BertModel.from_pretrained(base, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
-    bert.set_input_embeddings(torch.nn.Embedding.from_pretrained(bert.embeddings.word_embeddings.weight[rows].detach()))
+    table = bert.embeddings.word_embeddings
+    table.weight, table.num_embeddings = torch.nn.Parameter(table.weight[rows].detach()), len(rows)
     bert.config.vocab_size = len(rows)
     return Network(bert, Scheme(characters, classes))

@@ -6,7 +6,7 @@ from datetime import timedelta
 from kg.chains.gate import Gate, Link
 from kg.fusion.events import Event
 from kg.fusion.story import Story
-from kg.nesting import lineage
+from kg.nesting import is_wide, lineage
 from ontology.schema import RAIN
 
 _LONGEST_LAG = {"hazard": timedelta(days=5), "impact": timedelta(days=7), "response": timedelta(days=60)}
@@ -31,7 +31,7 @@ def infer_links(story: Story, bringer: Event | None, gate: Gate) -> None:
             for cause in ring
             if _plausible(link := Link(cause, effect), only_typical=bool(stated))
         ]
-        candidates.sort(key=lambda pair: _remoteness(*pair, story))
+        candidates.sort(key=lambda pair: _remoteness(pair[0], pair[1], story))
         for _, link in candidates:
             if gate.admit(link):
                 break
@@ -52,6 +52,9 @@ def _plausible(link: Link, *, only_typical: bool) -> bool:
 
 
 def _remoteness(distance: int, link: Link, story: Story) -> tuple[object, ...]:
-    # What a cyclone itself brings, it brings everywhere: its gale is not put down to a local thunderstorm.
-    direct = link.cause is story.cyclone and link.typical and link.effect.kind.element == "hazard"
-    return not direct, not link.typical, distance, -link.cause.sources, link.cause.id
+    # A cyclone's gale is not put down to a local thunderstorm, nor a province's toll to its rain alone.
+    # And where no step is typical, the cyclone is a safer guess than whichever hazard is near.
+    effect = link.effect
+    general = effect.kind.element == "hazard" or (effect.place is not None and is_wide(effect.place))
+    preferred = link.cause is story.cyclone and (general or not link.typical)
+    return not link.typical, not preferred, distance, -link.cause.sources, link.cause.id

@@ -8,12 +8,14 @@ from typing import TypeVar
 
 from extraction.records import CycloneState, Period, Place
 from kg.disasters.disaster import Disaster
-from kg.nesting import above_township, contains
+from kg.nesting import above_township, contains, regions
 from kg.sources import Source
 from kg.timing import happened, stated_period
+from ontology.schema import LANDFALL
 
 _Said = TypeVar("_Said", bound=Hashable)
 _LONGEST_STATE = timedelta(days=1)
+_STRAY_SHARE, _STRAY_DAYS = 0.15, 4
 
 
 @dataclass(eq=False, slots=True)
@@ -56,6 +58,8 @@ def course(disaster: Disaster) -> list[State]:
         if not state:
             alike.append(state := State(period, report.action))
         state.add(source, report)
+    landfalls = by_action.get(LANDFALL, [])
+    by_action[LANDFALL] = [state for state in landfalls if not any(_is_stray(state, other) for other in landfalls)]
     return sorted((state for alike in by_action.values() for state in alike), key=_order)
 
 
@@ -70,6 +74,14 @@ def _agrees(state: State, report: CycloneState) -> bool:
         return True
     place = state.place
     return not (place and report.place) or contains(place, report.place) or contains(report.place, place)
+
+
+def _is_stray(landfall: State, other: State) -> bool:
+    """Around a landfall, posts say that the storm has landed wherever and whenever they feel it."""
+    if len(landfall.reports) >= _STRAY_SHARE * len(other.reports):
+        return False
+    days = abs((landfall.period.start.date() - other.period.start.date()).days)
+    return not days or (days <= _STRAY_DAYS and regions(landfall.place) in ((), regions(other.place)))
 
 
 def _order(state: State) -> tuple[datetime, datetime, str]:

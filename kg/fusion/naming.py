@@ -22,5 +22,8 @@ def event_name(evidence: Iterable[Evidence], kind: EventClass) -> str:
     names: Counter[str] = Counter()
     for wording, count in wordings.most_common(_MOST_COMPARED):
         names[(names and word_vectors().synonym(wording, list(names))) or wording] += count
-    # Where the texts do not agree, one's wording would pass a part off as the whole.
-    return next((name for name, count in names.most_common(1) if count >= _LEAST_SHARE * len(quotes)), kind.label_zh)
+    # Where the texts do not agree, one's wording would pass a part off as the whole. A lone one may be a bad cut.
+    for name, count in names.most_common(1):
+        if count >= _LEAST_SHARE * len(quotes) and (count > 1 or any(wording in name for wording in kind.wordings)):
+            return name
+    return kind.label_zh

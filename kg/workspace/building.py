@@ -43,7 +43,7 @@ def build(
 ) -> Summary:
     schema, known = load_schema(), records.count()
     grounder = Grounder(schema)
-    records.add(documents, filed_under=disaster, model=tagger and tagger.fingerprint)
+    records.add(documents, filed_under=disaster, model=tagger.fingerprint if tagger else None)
     _tag(records, tagger, grounder, progress)
     stale = records.stale(grounder.fingerprint)
     readings = ((key, grounder.ground(document, tagging)) for key, document, tagging in stale)

@@ -114,6 +114,11 @@ def test_a_city_post_that_echoes_the_provinces_toll_does_not_make_it_the_citys()
     assert [(built.place(event), event["sources"]) for event in built.nodes("Casualty")] == [("广东省", 2)]
 
 
+def test_a_toll_in_a_hashtag_does_not_take_the_place_of_the_post():
+    built = Built(("2018-09-17 12:00", f"[珠海:place]今天[复课:Recovery]了。#{STORM}已致[7人死亡:Casualty]#"))
+    assert [(built.place(event), event["fatalities"]) for event in built.nodes("Casualty")] == [(None, 7)]
+
+
 def test_copies_are_one_source_read_as_of_their_first_appearance():
     text = "[昨天:time][郑州:place]遭遇[特大暴雨:Rainstorm]，请各位市民朋友尽量留在家中，不要到低洼地带和河道附近去"
     built = Built(("2021-07-21 08:00", text), ("2021-08-10 08:00", text + "！转发"))
@@ -132,6 +137,14 @@ def test_a_vague_report_of_landfall_backs_the_sharp_one():
     [state] = built.nodes("TyphoonState")
     assert (state["time"], state["action"], state["wind_force"]) == (datetime(2018, 9, 16, 17), "landfall", 14)
     assert (built.place(state), state["sources"]) == ("台山市", 2)
+
+
+def test_a_lone_landfall_beside_a_well_attested_one_is_a_stray_unless_it_is_abroad_on_another_day():
+    posts = [("2018-09-16 18:00", f"第{n}报：{STORM}[16日17时:time]在[台山市:place][登陆:action]") for n in range(8)]
+    stray = ("2018-09-16 12:00", f"{STORM}[今天11点:time][登陆:action][深圳:place]了")
+    earlier = ("2018-09-15 12:00", f"{STORM}[今天:time][登陆:action][菲律宾:place]")
+    built = Built(*posts, stray, earlier)
+    assert [built.place(state) for state in built.nodes("TyphoonState")] == ["菲律宾", "台山市"]
 
 
 def test_who_responded_and_what_was_hit_are_nodes():

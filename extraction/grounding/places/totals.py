@@ -16,7 +16,9 @@ _COUNT = re.compile(
 )
 _TOLL = re.compile("[死亡伤]|遇难|罹难|失[踪联]|受灾|损失")
 _EACH = re.compile(r"分别|各有?$|均")
-_AND_OTHERS = re.compile(r"(?:在内的?|等)(?:[地省市县区]|(\d{1,3}|[两三四五六七八九十])个?[省市县区地州乡镇])")
+_AND_OTHERS = re.compile(
+    r"(?:在内的?|等)(?:[地省市县区]|(\d{1,3}|[两三四五六七八九十])个?(?:受灾|重点|相关)?[省市县区地州乡镇])"
+)
 _NUMERALS = dict(zip("两三四五六七八九十", range(2, 11), strict=True))
 _WHOLE = re.compile(r"(?<![安完健保日基成根])(?:[全我该本](省|自治区|市|州|县|区|港)|[全该](国))(?![域级民际])")
 _LEVELS = {"省": "province", "自治区": "province", "港": "province", "市": "city", "州": "city", "县": "county"}
