@@ -176,4 +176,11 @@ def _documents(source: "str | PathLike[str] | DataFrame") -> Iterator[Document]:
 
     if isinstance(source, str | PathLike):
         return read_documents([Path(source)])
-    return documents_from_rows(source.rename(columns=str).to_dict("records"), "DataFrame")  # type: ignore[arg-type]
+    from pandas import DataFrame
+
+    if not isinstance(source, DataFrame):
+        raise StormChainError(
+            f"Give each file, folder or DataFrame as its own argument, not a {type(source).__name__}."
+        )
+    table = source.reset_index(drop=not any(source.index.names), allow_duplicates=True)  # a named index is a column
+    return documents_from_rows(table.rename(columns=str).to_dict("records"), "DataFrame")  # type: ignore[arg-type]

@@ -99,6 +99,15 @@ def test_two_texts_with_one_id_are_both_kept(tmp_path):
     assert (summary.texts, summary.kept, summary.irrelevant) == (3, 2, 1)
 
 
+def test_a_dataframes_named_index_is_a_column(tmp_path):
+    assert Workspace(tmp_path).add(pd.DataFrame([POST]).set_index("time")).without_time == 0
+
+
+def test_a_list_of_files_is_refused_in_words(tmp_path):
+    with pytest.raises(StormChainError, match="not a list"):
+        Workspace(tmp_path).add(["posts.csv"])
+
+
 def test_masking_is_the_default_and_the_choice_is_remembered(tmp_path):
     workspace = Workspace(tmp_path)
     shown = []

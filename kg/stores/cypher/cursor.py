@@ -64,4 +64,5 @@ class Cursor:
         return ahead
 
     def expected(self, what: str) -> StormChainError:
+        what = "<> for “not equal”" if self.at("!=") else what
         return syntax_error(self.cypher, self.peek().start, f"expected {what}")

@@ -47,6 +47,8 @@ def column_names(cypher: str, tokens: list[Token], given: list[str]) -> list[str
 
 
 def _has_own_name(item: list[Token]) -> bool:
+    if len(item) > 2 and item[0].is_name and (item[1].keyword, item[-1].keyword) == ("{", "}"):
+        return item[0].keyword not in ("COUNT", "EXISTS", "COLLECT")
     return item[-2].keyword == "AS" if len(item) > 1 else not item or item[0].is_name or item[0].keyword == "*"
 
 

@@ -49,11 +49,13 @@ def _projection(cursor: Cursor) -> Projection:
 
 
 def _item(cursor: Cursor) -> tuple[str, Expression]:
-    first = cursor.peek()
+    first, second = cursor.peek(), cursor.peek(1)
     value = expression(cursor)
     if cursor.take("AS"):
         return cursor.name(), value
-    if cursor.peek(-1) is first and first.is_name:
+    # As in Neo4j, `e {.name}` takes the name of its variable, which it then hides.
+    is_map_of_it = value.kind == "case" and second.keyword == "{"
+    if first.is_name and (cursor.peek(-1) is first or is_map_of_it):
         return first.value, value
     return cursor.cypher[first.start : cursor.peek(-1).end], value
 

@@ -103,6 +103,10 @@ def _aggregates(expression: Expression) -> list[Expression]:
 
 
 def _sort_key(scope: Scope, key: Expression) -> Term:
+    of_a_variable = key.kind == "property" and key.parts[0].kind == "variable"
+    owner = scope.variables.get(key.parts[0].value) if of_a_variable else None
+    if owner and isinstance(owner.type, dict) and key.value not in owner.type:
+        raise StormChainError(f"ORDER BY finds no {key.value} in the map that is returned. Name the map with AS.")
     term = scope.value(key)
     if term.type == "string" or (isinstance(term.type, list) and term.type[0] in _ORDERED):
         return apply(scope.runtime, "_sort_key", term)

@@ -83,6 +83,8 @@ def apply(runtime: Runtime, name: str, *terms: Term) -> Term:
 def _advice(name: str, types: list[Type]) -> str:
     if (name, types) == ("-", ["time", "time"]) or any(kind in ("duration", "days", "period") for kind in types):
         return _HOURS
+    if (name, types) == ("size", ["boolean"]):
+        return "Count a pattern with COUNT { (a)-->() }"
     return _ADVICE.get(name, "Turn the time into text with toString()" if "time" in types else "")
 
 

@@ -241,3 +241,8 @@ MATCH (e:Event) RETURN e.key, CASE WHEN e.sources > 9 THEN [e.name] ELSE [] END 
 MATCH (e:Event) RETURN count(e) AS n, [x IN collect(e) WHERE x:Rescue | x.name], any(x IN collect(e.sources) WHERE x > 30)
 MATCH (e:Gale) RETURN e {.name, n: e.sources + 1}, e.name || '!'
 MATCH (a)-[:INDUCES]->(b) WITH duration.inSeconds(a.start_time, b.start_time) AS lag RETURN lag.hours, lag.minutes
+
+// A map projection with no alias takes its variable's name
+MATCH (e:Event) RETURN e {.name, .key} ORDER BY e.key
+MATCH (e:Event) WITH e {.key} RETURN e.key AS key ORDER BY key
+MATCH (e:Gale) RETURN COUNT { (e)-->() }

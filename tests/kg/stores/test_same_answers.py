@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from ontology.errors import StormChainError
 from tests.kg.stores.sample_graph import AWKWARD_TEXTS
 
 LINES = Path(__file__).with_name("same_answers.cypher").read_text(encoding="utf-8").splitlines()
@@ -66,3 +67,8 @@ def test_the_hours_between_two_times_count_whole_days(store):
     cypher = "MATCH (a:Warning), (b:Waterlogging) RETURN "
     hours = "duration.inSeconds(a.start_time, b.start_time).seconds / 3600.0 AS h"
     assert store.query(cypher + hours).rows == [{"h": 50.5}]
+
+
+def test_sorting_by_what_a_map_hides_is_refused(embedded):
+    with pytest.raises(StormChainError, match="Name the map with AS"):
+        embedded.query("MATCH (e:Event) RETURN e {.name} ORDER BY e.sources")
