@@ -7,11 +7,12 @@ from msgspec import Struct, field
 
 Element = Literal["name", "time", "place", "org", "action", "hazard", "impact", "response"]
 Status = Literal["occurred", "possible", "negated", "ended"]
+Emotion = Literal["gratitude", "optimism", "neutral", "sympathy", "fear", "anger", "anxiety", "helplessness"]
 Bound = Literal["exact", "about", "over", "under"]
 Precision = Literal["country", "sea", "scope", "province", "city", "county", "township"]
 
 
-class Document(Struct, frozen=True):
+class Document(Struct, frozen=True, omit_defaults=True):
     """One post or article. `time` is when it was posted, in Beijing time."""
 
     id: str
@@ -21,6 +22,16 @@ class Document(Struct, frozen=True):
     url: str | None = None
     file: str | None = None
     row: int | None = None
+    official: bool | None = None  # whether the file shows its author verified as an organisation
+    reposts: int | None = None
+    comments: int | None = None
+    likes: int | None = None
+    check_in: str | None = None
+    ip_region: str | None = None
+    parent_id: str | None = None  # with the next, the post that it reposts or comments on
+    parent_text: str | None = None
+    pictures: tuple[str, ...] = ()
+    truncated: bool = False
 
 
 class Span(Struct, frozen=True, omit_defaults=True):
@@ -39,6 +50,7 @@ class Tagging(Struct, frozen=True):
     relevant: bool
     spans: tuple[Span, ...] = ()
     causes: tuple[tuple[int, int], ...] = ()
+    emotion: Emotion | None = None
 
 
 class Period(Struct, frozen=True):

@@ -16,12 +16,20 @@ from kg.sources import Record, independent_sources
 from ontology.schema import Schema
 
 
+class Knowledge(NamedTuple):
+    """All that the graph depends on, beside the records."""
+
+    schema: Schema
+    masked: bool = True
+
+
 class Derived(NamedTuple):
     graph: Graph
     turned_away: Mapping[Reason, int]
 
 
-def derive(records: Sequence[Record], schema: Schema, *, masked: bool = True) -> Derived:
+def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
+    schema = knowledge.schema
     sources = independent_sources(records, Grounder(schema))
     disasters = group_into_disasters(sources, schema)
     stories = {disaster: tell(disaster, schema) for disaster in disasters}
@@ -30,5 +38,5 @@ def derive(records: Sequence[Record], schema: Schema, *, masked: bool = True) ->
         gate.admit(link)
     for disaster, story in stories.items():
         infer_links(story, stories[disaster.brought_by].cyclone if disaster.brought_by else None, gate)
-    graph = assemble(sources, list(stories.values()), gate.admitted, schema, mask if masked else str)
+    graph = assemble(sources, list(stories.values()), gate.admitted, schema, mask if knowledge.masked else str)
     return Derived(graph, gate.turned_away)

@@ -47,6 +47,7 @@ class Draft:
                 url=document.url,
                 file=document.file,
                 row=document.row,
+                emotion=record.tagging.emotion,
             )
             if record is source.kept:
                 self._texts[source] = text, [0, *(end for _, end in sentences(text))]

@@ -11,7 +11,7 @@ from functools import cache
 
 from extraction.grounding.grounder import Grounder
 from extraction.records import Document, Span, Tagging
-from kg.derivation import derive
+from kg.derivation import Knowledge, derive
 from kg.sources import Record
 from kg.workspace.record_file import document_key
 from ontology.owl import load_schema
@@ -46,8 +46,8 @@ def record(time, marked, filed_under=None):
 class Built:
     """The graph of some (time, marked text) posts, with short ways to look into it."""
 
-    def __init__(self, *posts):
-        self.graph, self.turned_away = derive([record(*post) for post in posts], load_schema())
+    def __init__(self, *posts, **knowledge):
+        self.graph, self.turned_away = derive([record(*post) for post in posts], Knowledge(load_schema(), **knowledge))
         self._nodes = {node.key: node.properties | {"key": node.key} for node in self.graph.nodes}
 
     def nodes(self, label):

@@ -33,8 +33,8 @@ class Grounder:
 
     def ground(self, document: Document, tagging: Tagging) -> Reading:
         if not tagging.relevant:
-            return Reading(False)
-        text = fold(document.text)
+            return Reading(False, emotion=tagging.emotion)
+        text, emotion = fold(document.text), tagging.emotion
         tagging = self._wordings.refine(text, tagging)
         spans, passage = tagging.spans, Passage(text, tagging.spans)
         datings = date_events(text, spans, document.time)
@@ -74,4 +74,4 @@ class Grounder:
             passage, self._schema, ties=ties, datings=datings, scenes=located.scenes, measures=measures
         )
         places = tuple(dict.fromkeys(located.places.values()))
-        return Reading(True, spans, tagging.causes, mentions, storms, tuple(states), places, located.home)
+        return Reading(True, spans, tagging.causes, emotion, mentions, storms, tuple(states), places, located.home)

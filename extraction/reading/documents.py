@@ -73,7 +73,16 @@ def _document(values: Mapping[str, object], where: str, file: str, number: int) 
     identifier = (
         _WHOLE_NUMBER.sub(r"\1", given.get("id", "")) or hashlib.sha256(f"{time}\n{text}".encode()).hexdigest()[:16]
     )
-    return Document(identifier, time, text, given.get("author"), given.get("url"), file, number)
+    return Document(
+        identifier,
+        time,
+        text,
+        given.get("author"),
+        given.get("url"),
+        file,
+        number,
+        parent_text=given.get("parent_text"),
+    )
 
 
 def _cell(value: object, name: str, where: str) -> str:

@@ -7,10 +7,11 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from extraction.records import Element, Status
+from extraction.records import Element, Emotion, Status
 
 ELEMENTS: tuple[Element, ...] = get_args(Element)
 STATUSES: tuple[Status, ...] = get_args(Status)
+EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
 WITH_STATUS = frozenset({"action", "hazard", "impact", "response"})
 CAUSES = frozenset({"name", "hazard", "impact"})
 EFFECTS = frozenset({"hazard", "impact", "response"})
@@ -25,12 +26,17 @@ PAD, UNKNOWN, FIRST, LAST, SPACE = range(len(SPECIAL_TOKENS))
 LINK_SIZE = 64
 LINK_PRIOR = 3.0
 
+# A whole text's scores: its relevance, then what it adds to each emotion as a comment, as emoticons and as a parent.
+EMOTION_INPUTS = 3
+TEXT_SCORES = 1 + EMOTION_INPUTS * len(EMOTIONS)
+
 
 class Scheme(Struct, frozen=True, dict=True):
     """A model's characters, in order after the special tokens, and its classes with their elements."""
 
     characters: str
     classes: dict[str, Element]
+    emotions: bool = False  # whether it was taught them
 
     @cached_property
     def _ids(self) -> dict[str, int]:

@@ -1,28 +1,42 @@
-"""Run a trained model on ONNX Runtime: relevance, spans and causes for texts of any length."""
+"""Run a trained model on ONNX Runtime: relevance, spans, causes and emotion for texts of any length."""
 
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import lru_cache
 from hashlib import sha256
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
+import numpy as np
 import onnxruntime
 from msgspec.structs import replace
 
 from extraction.folding import fold
-from extraction.records import Span, Tagging
+from extraction.records import Emotion, Span, Tagging
 from extraction.sentences import pieces
 from extraction.tagging.decoding import Decoder, Scores
-from extraction.tagging.scheme import PIECE_LIMIT, Card
+from extraction.tagging.emotion_inputs import emotion_inputs
+from extraction.tagging.scheme import EMOTION_INPUTS, EMOTIONS, PIECE_LIMIT, Card
 from ontology.errors import StormChainError
 
 SHIPPED = Path(__file__).parent.parent / "models" / "tagger.onnx"
 
 _CHUNK_CHARACTERS = 30_000
+_REMEMBERED = 10_000
 
-# The offset and scores of each piece of a text. An irrelevant text has none.
-Scored = list[tuple[int, Scores]]
+
+class Post(NamedTuple):
+    """All that the model reads of a document. `parent` is the text that it reposts or comments on."""
+
+    text: str
+    parent: str | None = None
+
+
+class _Scored(NamedTuple):
+    pieces: list[tuple[int, Scores]]  # the offset and scores of each; an irrelevant text has none
+    emotion: Emotion | None
 
 
 class Tagger:
@@ -39,45 +53,58 @@ class Tagger:
         self.fingerprint = sha256(weights).hexdigest()[:16]
         self._scheme = card.scheme
         self._decoder = Decoder(card.scheme, card.transitions)
+        # Emoticons and parents come again and again.
+        self._whole = lru_cache(_REMEMBERED)(lambda folded: self._run(folded)[1])
 
-    def tag(self, texts: Iterable[str]) -> Iterator[Tagging]:
+    def tag(self, posts: Iterable[str | Post]) -> Iterator[Tagging]:
         """Tag each text, in order. The network runs a chunk ahead, while the caller works on the results."""
         pool = ThreadPoolExecutor(os.cpu_count())
         try:
-            running: list[Future[Scored]] = []
-            for chunk in _chunks(texts):
-                running, earlier = [pool.submit(self._score, text) for text in chunk], running
+            running: list[Future[_Scored]] = []
+            for chunk in _chunks(Post(post) if isinstance(post, str) else post for post in posts):
+                running, earlier = [pool.submit(self._score, post) for post in chunk], running
                 yield from self._decode([future.result() for future in earlier])
             yield from self._decode([future.result() for future in running])
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _score(self, text: str) -> Scored:
+    def _run(self, folded: str) -> tuple[Scores, Scores]:
         # One piece a call: padding and shared int8 scales would make a text's tags depend on its neighbours.
-        folded, scored, relevant = fold(text), [], False
-        for start, end in pieces(folded, PIECE_LIMIT) if folded.strip() else []:
-            characters, whole = self._session.run(None, {"ids": self._scheme.encode(folded[start:end])[None]})
-            scored.append((start, characters[0, 1:-1]))
-            relevant |= whole[0, 0] > 0
-        return scored if relevant else []
+        characters, whole = self._session.run(None, {"ids": self._scheme.encode(folded)[None]})
+        return characters[0, 1:-1], whole[0]
 
-    def _decode(self, texts: list[Scored]) -> Iterator[Tagging]:
-        taggings = iter(self._decoder.decode([scores for text in texts for _, scores in text]))
+    def _score(self, post: Post) -> _Scored:
+        folded, scored, wholes = fold(post.text), [], {}
+        for start, end in pieces(folded, PIECE_LIMIT) if folded.strip() else []:
+            characters, wholes[folded[start:end]] = self._run(folded[start:end])
+            scored.append((start, characters))
+        inputs = emotion_inputs(*post)
+        relevant = any(whole[0] > 0 for whole in wholes.values())
+        wholes |= {text: self._whole(text) for text in inputs if text and text not in wholes}
+        # A comment on a flood is about that flood, whatever its own words.
+        relevant |= bool(post.parent and inputs.parent and wholes[inputs.parent][0] > 0)
+        if not self._scheme.emotions:
+            return _Scored(scored if relevant else [], None)
+        felt = [wholes[text][1:].reshape(EMOTION_INPUTS, -1)[role] for role, text in enumerate(inputs) if text]
+        return _Scored(scored if relevant else [], EMOTIONS[np.sum(felt, 0).argmax()] if scored else "neutral")
+
+    def _decode(self, texts: list[_Scored]) -> Iterator[Tagging]:
+        taggings = iter(self._decoder.decode([scores for text in texts for _, scores in text.pieces]))
         for text in texts:
             spans: list[Span] = []
             causes: list[tuple[int, int]] = []
-            for (start, _), piece in zip(text, taggings, strict=False):
+            for (start, _), piece in zip(text.pieces, taggings, strict=False):
                 causes += [(a + len(spans), b + len(spans)) for a, b in piece.causes]
                 spans += [replace(span, start=span.start + start, end=span.end + start) for span in piece.spans]
-            yield Tagging(bool(text), tuple(spans), tuple(causes))
+            yield Tagging(bool(text.pieces), tuple(spans), tuple(causes), text.emotion)
 
 
-def _chunks(texts: Iterable[str]) -> Iterator[list[str]]:
-    chunk: list[str] = []
+def _chunks(posts: Iterable[Post]) -> Iterator[list[Post]]:
+    chunk: list[Post] = []
     size = 0
-    for text in texts:
-        chunk.append(text)
-        size += len(text) + 1
+    for post in posts:
+        chunk.append(post)
+        size += len(post.text) + 1
         if size >= _CHUNK_CHARACTERS:
             yield chunk
             chunk, size = [], 0

@@ -1,42 +1,68 @@
 """Labelled pieces of text, and the padded batches that they are trained in."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import torch
+from msgspec import Struct
 from msgspec.structs import replace
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from extraction.folding import fold
-from extraction.records import Tagging
+from extraction.records import Emotion, Span, Tagging
 from extraction.sentences import pieces
-from extraction.tagging.scheme import CAUSES, EFFECTS, ELEMENTS, PAD, PIECE_LIMIT, STATUSES, Scheme
+from extraction.tagging.emotion_inputs import emotion_inputs
+from extraction.tagging.scheme import CAUSES, EFFECTS, ELEMENTS, EMOTIONS, PAD, PIECE_LIMIT, STATUSES, Scheme
+from extraction.training.labels import Labelled
 
 IGNORED = -100
 
 
-@dataclass(frozen=True)
-class Example:
-    """A folded piece of text with its labels and, in distillation, the teacher's states for it."""
+class Example(Struct, frozen=True):
+    """A folded piece of text with the labels that are known and, in distillation, the teacher's states for it."""
 
     text: str
-    tagging: Tagging
-    labelled: bool = True  # false where the tags are only the teacher's
+    tagging: Tagging | None = None
+    relevant: bool | None = None
+    emotion: Emotion | None = None
+    context: tuple[str, str] = ("", "")  # the emoticons and the parent post
+    guessed: bool = False  # its tags are only the teacher's
     states: Tensor | None = None
 
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        return self.tagging.spans if self.tagging else ()
 
-def cut(text: str, tagging: Tagging) -> Iterator[Example]:
+
+def cut(row: Labelled) -> Iterator[Example]:
     """Cut a labelled text as the tagger will, keeping the spans and links that lie within a piece."""
-    folded = fold(text)
+    folded = fold(row.text)
+    examples = []
     for start, end in pieces(folded, PIECE_LIMIT):
-        inside = [n for n, span in enumerate(tagging.spans) if start <= span.start and span.end <= end]
-        spans = [replace(s, start=s.start - start, end=s.end - start) for s in (tagging.spans[n] for n in inside)]
-        causes = [(inside.index(a), inside.index(b)) for a, b in tagging.causes if a in inside and b in inside]
-        if spans or not start:
-            yield Example(folded[start:end], Tagging(tagging.relevant, tuple(spans), tuple(causes)))
+        # An irrelevant text is left unlabelled, which does not mean that it names no time or place.
+        tagging = None if row.spans is None or row.relevant is False else _within(row.spans, row.causes, start, end)
+        if not start or (tagging and tagging.spans):
+            examples.append(Example(folded[start:end], tagging, row.relevant))
+    if row.emotion:
+        comment, emoticons, parent = emotion_inputs(row.text, row.parent_text)
+        if comment != examples[0].text:
+            examples.insert(0, Example(comment))
+        examples[0] = replace(examples[0], emotion=row.emotion, context=(emoticons, parent))
+    return (e for e in examples if e.tagging or e.emotion or e.relevant is not None)
+
+
+def _within(spans: Sequence[Span], causes: Sequence[tuple[int, int]], start: int, end: int) -> Tagging:
+    inside = [n for n, span in enumerate(spans) if start <= span.start and span.end <= end]
+    moved = tuple(replace(spans[n], start=spans[n].start - start, end=spans[n].end - start) for n in inside)
+    return Tagging(True, moved, tuple((inside.index(a), inside.index(b)) for a, b in causes if {a, b} <= {*inside}))
+
+
+def draw(examples: Iterable[Example], times: Callable[[Example], float], rng: random.Random) -> list[Example]:
+    """One epoch, in which each example comes `times` times on average."""
+    return [example for example in examples for _ in range(int(times(example) + rng.random()))]
 
 
 def by_length(examples: Sequence[Example], size: int, rng: random.Random) -> list[list[Example]]:
@@ -50,8 +76,8 @@ def by_length(examples: Sequence[Example], size: int, rng: random.Random) -> lis
     return batches
 
 
-def padded_ids(examples: Sequence[Example], scheme: Scheme) -> Tensor:
-    rows = [torch.from_numpy(scheme.encode(example.text)) for example in examples]
+def padded_ids(texts: Iterable[str], scheme: Scheme) -> Tensor:
+    rows = [torch.from_numpy(scheme.encode(text)) for text in texts]
     return pad_sequence(rows, batch_first=True, padding_value=PAD)
 
 
@@ -60,6 +86,8 @@ class Targets:
     """A batch's labels. Class, status and links are read from the mean of a span's characters."""
 
     relevant: Tensor  # texts
+    emotions: Tensor  # texts
+    tagged: Tensor  # texts
     tags: Tensor  # texts × characters
     means: Tensor  # texts × spans × characters
     kinds: Tensor  # texts × spans
@@ -70,7 +98,7 @@ class Targets:
     @classmethod
     def of(cls, examples: Sequence[Example], scheme: Scheme, device: torch.device) -> "Targets":
         texts, length = len(examples), max(len(example.text) for example in examples) + 2
-        count = max(len(example.tagging.spans) for example in examples) or 1
+        count = max(len(example.spans) for example in examples) or 1
         classes = list(scheme.classes)
         tags = np.zeros((texts, length), np.int64)
         means = np.zeros((texts, count, length), np.float32)
@@ -78,16 +106,18 @@ class Targets:
         causes, effects = np.zeros((2, texts, count), bool)
         linked = np.zeros((texts, count, count), np.float32)
         for row, example in enumerate(examples):
-            for n, span in enumerate(example.tagging.spans):
+            for n, span in enumerate(example.spans):
                 start, end, begin = span.start + 1, span.end + 1, 2 * ELEMENTS.index(span.element) + 1
                 tags[row, start], tags[row, start + 1 : end] = begin, begin + 1
                 means[row, n, start:end] = 1 / (end - start)
                 kinds[row, n] = classes.index(span.kind) if span.kind else IGNORED
                 statuses[row, n] = STATUSES.index(span.status) if span.status else IGNORED
                 causes[row, n], effects[row, n] = span.element in CAUSES, span.element in EFFECTS
-            for cause, effect in example.tagging.causes:
+            for cause, effect in example.tagging.causes if example.tagging else ():
                 linked[row, cause, effect] = 1
         linkable = causes[:, :, None] & effects[:, None, :] & ~np.eye(count, dtype=bool)
-        relevant = np.array([example.tagging.relevant for example in examples])
-        arrays = (relevant, tags, means, kinds, statuses, linkable, linked)
+        relevant = np.array([IGNORED if e.relevant is None else int(e.relevant) for e in examples])
+        emotions = np.array([EMOTIONS.index(e.emotion) if e.emotion else IGNORED for e in examples])
+        tagged = np.array([example.tagging is not None for example in examples])
+        arrays = (relevant, emotions, tagged, tags, means, kinds, statuses, linkable, linked)
         return cls(*(torch.from_numpy(array).to(device) for array in arrays))

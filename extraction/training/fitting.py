@@ -8,8 +8,9 @@ import torch
 from torch import Tensor
 from tqdm import tqdm
 
+from extraction.tagging.scheme import EMOTIONS
 from extraction.training.examples import Example, Targets, padded_ids
-from extraction.training.losses import imitation_loss, label_loss
+from extraction.training.losses import emotion_scores, imitation_loss, label_loss
 from extraction.training.network import Network, padding_mask
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
@@ -64,11 +65,11 @@ def save(state: object, checkpoint: Path) -> None:
 
 
 def _loss(network: Network, batch: list[Example], teacher: Network | None) -> Tensor:
-    ids = padded_ids(batch, network.scheme).to(DEVICE)
+    ids = padded_ids((example.text for example in batch), network.scheme).to(DEVICE)
     mask, targets = padding_mask(ids), Targets.of(batch, network.scheme, DEVICE)
     states = network.states(ids, mask)
     scores = network.heads(states, mask)
-    loss = label_loss(network, scores, targets, mask)
+    loss = label_loss(network, scores, _context(network, batch), targets, mask)
     if teacher:
         rows = [example.states for example in batch if example.states is not None]
         wanted = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(DEVICE).float()
@@ -77,3 +78,15 @@ def _loss(network: Network, batch: list[Example], teacher: Network | None) -> Te
         loss = loss / 2 + imitation_loss(network, scores, taught, targets, mask)
         loss = loss + _STATE_WEIGHT * (states - wanted)[mask].square().mean(-1).sum()
     return loss / mask.sum()
+
+
+def _context(network: Network, batch: list[Example]) -> Tensor:
+    """What emoticons and parents add to the emotions' scores. Only the head learns from them, which is far cheaper."""
+    scores = torch.zeros(len(batch), len(EMOTIONS), device=DEVICE)
+    for role in (1, 2):  # apart, since emoticons are short and need little padding
+        if given := {n: text for n, example in enumerate(batch) if (text := example.context[role - 1])}:
+            ids = padded_ids(given.values(), network.scheme).to(DEVICE)
+            with torch.no_grad():
+                states = network.states(ids, padding_mask(ids))
+            scores[list(given)] += emotion_scores(network.heads(states, padding_mask(ids))[1])[:, role]
+    return scores

@@ -1,4 +1,4 @@
-"""Read a label file: JSON Lines with a text, its relevance, its spans and their causes."""
+"""Read a label file: JSON Lines with a text, and any of its relevance, spans, causes and emotion."""
 
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
@@ -6,13 +6,20 @@ from pathlib import Path
 
 import msgspec
 
-from extraction.records import Tagging
+from extraction.records import Emotion, Span
 from extraction.tagging.scheme import WITH_STATUS
 from ontology.errors import StormChainError
 
 
-class Labelled(Tagging, frozen=True, kw_only=True):
+class Labelled(msgspec.Struct, frozen=True):
+    """What a row leaves out is unknown, and is not trained on."""
+
     text: str
+    relevant: bool | None = None
+    spans: tuple[Span, ...] | None = None
+    causes: tuple[tuple[int, int], ...] = ()
+    emotion: Emotion | None = None
+    parent_text: str | None = None
 
 
 def read_labels(path: Path, classes: Mapping[str, str]) -> Iterator[Labelled]:
@@ -28,7 +35,9 @@ def read_labels(path: Path, classes: Mapping[str, str]) -> Iterator[Labelled]:
 
 
 def _check(labelled: Labelled, classes: Mapping[str, str]) -> None:
-    spans = labelled.spans
+    if labelled.relevant is None and labelled.spans is None and labelled.emotion is None:
+        raise ValueError("there is no label: give `relevant`, `spans` or `emotion`")
+    spans = labelled.spans or ()
     for span in spans:
         if not 0 <= span.start < span.end <= len(labelled.text):
             raise ValueError(f"the span {span.start}-{span.end} lies outside the text")

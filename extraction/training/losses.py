@@ -3,23 +3,31 @@
 import torch.nn.functional as F
 from torch import Tensor
 
-from extraction.tagging.scheme import LINK_PRIOR
-from extraction.training.examples import Targets
+from extraction.tagging.scheme import EMOTION_INPUTS, LINK_PRIOR
+from extraction.training.examples import IGNORED, Targets
 from extraction.training.network import Network
 
 Scores = tuple[Tensor, Tensor]
 
 _RELEVANCE_WEIGHT = 4
+_EMOTION_WEIGHT = 5
 _LINK_WEIGHT = 2
 _TEMPERATURE = 2
 
 
-def label_loss(network: Network, scores: Scores, targets: Targets, mask: Tensor) -> Tensor:
+def emotion_scores(text: Tensor) -> Tensor:
+    """Texts × inputs × emotions."""
+    return text[:, 1:].reshape(len(text), EMOTION_INPUTS, -1)
+
+
+def label_loss(network: Network, scores: Scores, context: Tensor, targets: Targets, mask: Tensor) -> Tensor:
+    """`context` is what each text's emoticons and parent add to its emotions' scores."""
     characters, text = scores
     tag, kind, status, _, _ = network.scheme.columns
-    loss = _RELEVANCE_WEIGHT * _binary(text[:, 0], targets.relevant.float())
-    # An irrelevant text is left unlabelled, which does not mean that it names no time or place.
-    if (rows := targets.relevant).any():
+    judged = targets.relevant != IGNORED
+    loss = _RELEVANCE_WEIGHT * _binary(text[judged, 0], targets.relevant[judged].float())
+    loss = loss + _EMOTION_WEIGHT * _choice(emotion_scores(text)[:, 0] + context, targets.emotions)
+    if (rows := targets.tagged).any():
         emissions, tags, shown = characters[rows][..., tag], targets.tags[rows], mask[rows]
         loss = loss - network.crf(emissions, tags, shown) + _choice(emissions[shown], tags[shown]) / 2
     spans = targets.means @ characters
@@ -33,17 +41,18 @@ def imitation_loss(network: Network, scores: Scores, taught: Scores, targets: Ta
     ours, theirs = targets.means @ scores[0], targets.means @ taught[0]
     classed, judged = targets.kinds >= 0, targets.statuses >= 0
     choices = [
-        (scores[0][mask][:, tag], taught[0][mask][:, tag]),
-        (ours[classed][:, kind], theirs[classed][:, kind]),
-        (ours[judged][:, status], theirs[judged][:, status]),
+        (1, scores[0][mask][:, tag], taught[0][mask][:, tag]),
+        (1, ours[classed][:, kind], theirs[classed][:, kind]),
+        (1, ours[judged][:, status], theirs[judged][:, status]),
+        (_EMOTION_WEIGHT, emotion_scores(scores[1])[:, 0], emotion_scores(taught[1])[:, 0]),
     ]
     t = _TEMPERATURE
-    loss = _RELEVANCE_WEIGHT * _binary(scores[1] / t, (taught[1] / t).sigmoid())
+    loss = _RELEVANCE_WEIGHT * _binary(scores[1][:, 0] / t, (taught[1][:, 0] / t).sigmoid())
     loss = loss + _LINK_WEIGHT * _binary(
         _links(network, ours, targets) / t, (_links(network, theirs, targets) / t).sigmoid()
     )
-    for logits, wanted in choices:
-        loss = loss + F.cross_entropy(logits / t, (wanted / t).softmax(-1), reduction="sum")
+    for weight, logits, wanted in choices:
+        loss = loss + weight * F.cross_entropy(logits / t, (wanted / t).softmax(-1), reduction="sum")
     return t * loss
 
 

@@ -5,13 +5,13 @@ from torch import Tensor, nn
 from torchcrf import CRF
 from transformers import BertModel
 
-from extraction.tagging.scheme import LINK_SIZE, PAD, PIECE_LIMIT, TAG_COUNT, Scheme
+from extraction.tagging.scheme import LINK_SIZE, PAD, PIECE_LIMIT, TAG_COUNT, TEXT_SCORES, Scheme
 
 STATE_SIZE = 256
 
 
 class Network(nn.Module):
-    """The CRF finds the eight elements; further heads read class, status, causes and relevance."""
+    """The CRF finds the eight elements; further heads read class, status, causes, relevance and emotion."""
 
     angles: Tensor
 
@@ -21,8 +21,7 @@ class Network(nn.Module):
         self.bert = bert
         self.lstm = nn.LSTM(bert.config.hidden_size, STATE_SIZE // 2, batch_first=True, bidirectional=True)
         self.character_head = nn.Linear(STATE_SIZE, scheme.columns[-1].stop)
-        # Column 0 is relevance. Anything else said of a whole text, such as its emotion, adds columns.
-        self.text_head = nn.Linear(2 * STATE_SIZE, 1)
+        self.text_head = nn.Linear(2 * STATE_SIZE, TEXT_SCORES)
         self.crf = CRF(TAG_COUNT, batch_first=True)
         rates = 10_000 ** -torch.linspace(0, 1, LINK_SIZE // 2)
         self.register_buffer("angles", torch.outer(torch.arange(PIECE_LIMIT + 2), rates), persistent=False)

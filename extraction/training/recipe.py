@@ -7,14 +7,14 @@ from pathlib import Path
 
 import msgspec
 import torch
+from msgspec.structs import replace
 
 from extraction.grounding.places import gazetteer
-from extraction.records import Tagging
 from extraction.training.examples import Example, cut
 from extraction.training.export import export
 from extraction.training.fitting import save
 from extraction.training.held_out import HeldOut
-from extraction.training.labels import read_labels
+from extraction.training.labels import Labelled, read_labels
 from extraction.training.network import Network
 from extraction.training.student import train_student
 from extraction.training.teacher import train_teacher
@@ -40,14 +40,14 @@ def train(
 ) -> list[Path]:
     """Write the models into `out` and return their files. Run again, it carries on from its last epoch."""
     classes, held = schema.tagger_classes, HeldOut(held_out)
-    rows = [row for path in labels for row in read_labels(path, classes)]
-    examples = [example for row in rows if row.text not in held for example in cut(row.text, row)]
-    if not any(example.tagging.spans for example in examples):
+    rows = [row for path in labels for row in read_labels(path, classes) if row.text not in held]
+    examples = [example for row in rows for example in cut(row) if example.text not in held]
+    if not any(example.spans for example in examples):
         raise StormChainError("There is nothing to train on: no labelled span is left outside the held-out texts")
     unlabelled = [text for text in unlabelled if text not in held]
     off_topic = sorted({text for text in irrelevant if text not in held})
     for text in random.Random(0).sample(off_topic, min(len(off_topic), _MOST_IRRELEVANT)):
-        examples += cut(text, Tagging(False))
+        examples += cut(Labelled(text, relevant=False))
 
     def checkpoint(stage: str, *inputs: object) -> Path:
         """Named after what went in, so that other inputs never pick up this run's progress."""
@@ -59,7 +59,8 @@ def train(
     models = [out / "teacher.onnx"]
     if student_epochs:
         fresh = fresh_pieces(unlabelled, (e.text for e in examples))
-        texts = [text for text in fresh if text not in held]
+        contexts = sorted({text for example in examples for text in example.context if text})
+        texts = [text for text in (*fresh, *contexts) if text not in held]
         taught = _taught(teacher, examples, texts, checkpoint("taught", texts))
         places = (name for place in gazetteer() for name in (place.name, place.name[:-1]) if len(name) > 1)
         progress = checkpoint("student", texts, student_epochs)
@@ -75,6 +76,5 @@ def train(
 def _taught(teacher: Network, examples: list[Example], texts: list[str], checkpoint: Path) -> list[Example]:
     if not checkpoint.exists():
         taught = teach(teacher, examples, texts)
-        save([(e.text, msgspec.to_builtins(e.tagging), e.labelled, e.states) for e in taught], checkpoint)
-    rows = torch.load(checkpoint)
-    return [Example(text, msgspec.convert(tagging, Tagging), *rest) for text, tagging, *rest in rows]
+        save([(msgspec.to_builtins(replace(e, states=None)), e.states) for e in taught], checkpoint)
+    return [replace(msgspec.convert(labels, Example), states=states) for labels, states in torch.load(checkpoint)]

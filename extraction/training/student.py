@@ -9,7 +9,7 @@ from torch import Tensor
 from transformers import BertConfig, BertModel
 
 from extraction.tagging.scheme import PIECE_LIMIT
-from extraction.training.examples import Example, by_length
+from extraction.training.examples import Example, by_length, draw
 from extraction.training.fitting import fit
 from extraction.training.network import Network
 from extraction.training.swapping import Swapper
@@ -24,12 +24,13 @@ def train_student(
     """`examples` carry the teacher's states. `places` are names to swap in, beside the examples' own."""
     torch.manual_seed(0)
     student = _shrunk(teacher)
-    tagged = (e.text[s.start : s.end] for e in examples for s in e.tagging.spans if s.element == "place")
+    tagged = (e.text[s.start : s.end] for e in examples for s in e.spans if s.element == "place")
     swapper = Swapper([*places, *tagged])
 
     def batches(rng: random.Random) -> list[list[Example]]:
-        drawn = [swapper.swap(e, rng) for e in examples for _ in range(int(_draws(e) + rng.random()))]
-        return by_length(drawn, _BATCH_CHARACTERS, rng)
+        return by_length(
+            [swapper.swap(example, rng) for example in draw(examples, _draws, rng)], _BATCH_CHARACTERS, rng
+        )
 
     # Muon trains a small network's matrices from scratch in far fewer steps than Adam does.
     matrices = [p for part in (student.bert.encoder, student.lstm) for p in part.parameters() if p.ndim == 2]
@@ -44,10 +45,11 @@ def train_student(
 
 def _draws(example: Example) -> float:
     """How often an example is seen in an epoch. Impacts and responses are the hardest to learn."""
-    elements = {span.element for span in example.tagging.spans}
-    if example.labelled:
+    if example.tagging and not example.guessed:
         return 1.5
-    return 1 if elements & {"impact", "response", "action"} else 0.3
+    hard = any(span.element in ("impact", "response", "action") for span in example.spans)
+    felt = example.emotion not in (None, "neutral") or example.relevant is False
+    return 1 if hard or felt else min(1, 40 / (len(example.text) + 1))
 
 
 def _shrunk(teacher: Network) -> Network:

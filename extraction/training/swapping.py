@@ -3,7 +3,8 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from extraction.training.examples import Example
 
@@ -26,7 +27,7 @@ class Swapper:
         shares = {"name": _NAME_SHARE, "place": _PLACE_SHARE}
         chosen = {element for element, share in shares.items() if rng.random() < share}
         text, swaps = list(example.text), {}
-        for span in example.tagging.spans:
+        for span in example.spans:
             if span.element in chosen:
                 old = example.text[span.start : span.end]
                 if old not in swaps:

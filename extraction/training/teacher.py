@@ -8,7 +8,7 @@ from transformers import AutoTokenizer, BertModel
 
 from extraction.records import Element
 from extraction.tagging.scheme import SPECIAL_TOKENS, Scheme
-from extraction.training.examples import Example, by_length
+from extraction.training.examples import Example, by_length, draw
 from extraction.training.fitting import fit
 from extraction.training.network import Network
 
@@ -19,7 +19,7 @@ def train_teacher(
     examples: Sequence[Example], classes: dict[str, Element], *, base: str, epochs: int, checkpoint: Path
 ) -> Network:
     torch.manual_seed(0)
-    network = pretrained(base, classes)
+    network = pretrained(base, classes, emotions=any(example.emotion for example in examples))
     # The lowest third knows the language rather than the task; leaving it alone saves a quarter of the time.
     layers = network.bert.encoder.layer
     for frozen in (network.bert.embeddings, *layers[: len(layers) // 3]):
@@ -34,14 +34,22 @@ def train_teacher(
     fit(
         network,
         [optimizer],
-        lambda rng: by_length(examples, _BATCH_CHARACTERS, rng),
+        lambda rng: by_length(draw(examples, _draws, rng), _BATCH_CHARACTERS, rng),
         epochs=epochs,
         checkpoint=checkpoint,
     )
     return network
 
 
-def pretrained(base: str, classes: dict[str, Element]) -> Network:
+def _draws(example: Example) -> float:
+    """How often an example is seen in an epoch. A long, neutral, relevant text without spans teaches least."""
+    if example.tagging:
+        return 1.25
+    plain = example.emotion == "neutral" and example.relevant is not False
+    return min(1, (30 if plain else 110) / (len(example.text) + 1))
+
+
+def pretrained(base: str, classes: dict[str, Element], *, emotions: bool = False) -> Network:
     """A network on a published BERT, whose vocabulary is cut down to single characters."""
     vocabulary = AutoTokenizer.from_pretrained(base).get_vocab()
     characters = "".join(sorted(token for token in vocabulary if len(token) == 1 and not token.isspace()))
@@ -51,4 +59,4 @@ def pretrained(base: str, classes: dict[str, Element]) -> Network:
     table = bert.embeddings.word_embeddings
     table.weight, table.num_embeddings = torch.nn.Parameter(table.weight[rows].detach()), len(rows)
     bert.config.vocab_size = len(rows)
-    return Network(bert, Scheme(characters, classes))
+    return Network(bert, Scheme(characters, classes, emotions))

@@ -2,13 +2,12 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 import torch
+from msgspec.structs import replace
 from tqdm import tqdm
 
 from extraction.folding import fold
-from extraction.records import Tagging
 from extraction.sentences import pieces, sentences
 from extraction.tagging.decoding import Decoder
 from extraction.tagging.scheme import PIECE_LIMIT
@@ -38,18 +37,18 @@ def fresh_pieces(texts: Iterable[str], known: Iterable[str]) -> Iterator[str]:
 
 @torch.no_grad()
 def teach(teacher: Network, labelled: Sequence[Example], unlabelled: Iterable[str]) -> list[Example]:
-    """Every example with the teacher's states; an unlabelled piece takes the teacher's tags as well."""
+    """Every example with the teacher's states; a relevant piece without spans takes the teacher's tags as well."""
     teacher.to(DEVICE).eval()
     decoder = Decoder(teacher.scheme, teacher.crf.transitions.tolist())
-    examples = [*labelled, *(Example(text, Tagging(False), labelled=False) for text in unlabelled)]
+    examples = [*labelled, *map(Example, unlabelled)]
     taught = []
     for batch in tqdm(by_length(examples, _BATCH_CHARACTERS, random.Random(0)), "Teacher reading", mininterval=5):
-        ids = padded_ids(batch, teacher.scheme).to(DEVICE)
+        ids = padded_ids((example.text for example in batch), teacher.scheme).to(DEVICE)
         states = teacher.states(ids, padding_mask(ids))
         characters, whole = teacher.heads(states, padding_mask(ids))
         scores = [rows[1 : len(e.text) + 1] for e, rows in zip(batch, characters.cpu().numpy(), strict=True)]
         for n, (example, tagging) in enumerate(zip(batch, decoder.decode(scores), strict=True)):
-            if not example.labelled and whole[n, 0] > 0:
-                example = replace(example, tagging=tagging)
+            if not example.tagging and (whole[n, 0] > 0 if example.relevant is None else example.relevant):
+                example = replace(example, tagging=tagging, guessed=True)
             taught.append(replace(example, states=states[n, : len(example.text) + 2].half().cpu()))
     return taught

@@ -8,13 +8,13 @@ from itertools import islice
 
 from extraction.grounding.grounder import Grounder
 from extraction.records import Document
-from extraction.tagging.tagger import Tagger
+from extraction.tagging.tagger import Post, Tagger
 from kg.derivation import derive
 from kg.sources import Record
 from kg.stores.embedded import EmbeddedStore
+from kg.workspace.knowledge import stored_knowledge
 from kg.workspace.record_file import RecordFile
 from kg.workspace.summary import Progress, Summary, summarise
-from ontology.owl import load_schema
 
 _SAVE_EVERY = 500
 
@@ -41,15 +41,15 @@ def build(
     tagger: Tagger | None,
     progress: Progress,
 ) -> Summary:
-    schema, known = load_schema(), records.count()
-    grounder = Grounder(schema)
+    knowledge, known = stored_knowledge(records), records.count()
+    grounder = Grounder(knowledge.schema)
     records.add(documents, filed_under=disaster, model=tagger.fingerprint if tagger else None)
     _tag(records, tagger, grounder, progress)
     stale = records.stale(grounder.fingerprint)
     readings = ((key, grounder.ground(document, tagging)) for key, document, tagging in stale)
     records.save_readings(readings, grounder=grounder.fingerprint)
     progress("Linking", 0, 2)
-    derived = derive(records.relevant(), schema, masked=records.setting("masked") != 0)
+    derived = derive(records.relevant(), knowledge)
     progress("Linking", 1, 2)
     store.write(derived.graph)
     progress("Linking", 2, 2)
@@ -58,9 +58,9 @@ def build(
 
 def _tag(records: RecordFile, tagger: Tagger | None, grounder: Grounder, progress: Progress) -> None:
     """Tag each distinct text once, saving as it goes, so that an interrupted build carries on where it stopped."""
-    by_text: dict[str, list[tuple[str, Document]]] = defaultdict(list)
+    by_text: dict[Post, list[tuple[str, Document]]] = defaultdict(list)
     for key, document in records.untagged().items():
-        by_text[document.text].append((key, document))
+        by_text[Post(document.text, document.parent_text)].append((key, document))
     if not by_text:
         return
     tagger, done, total = tagger or Tagger(), 0, sum(map(len, by_text.values()))

@@ -1,6 +1,6 @@
 """The workspace's records: every document with the model's raw output, in one SQLite file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from uuid import uuid4
@@ -16,6 +16,8 @@ from ontology.errors import StormChainError
 
 _TABLES = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+-- What the user gave or a service answered, beside the texts: an ontology, places, corrections.
+CREATE TABLE attachments (kind TEXT, key TEXT, content BLOB NOT NULL, PRIMARY KEY (kind, key));
 CREATE TABLE documents (
     key TEXT NOT NULL UNIQUE,
     document BLOB NOT NULL,
@@ -45,6 +47,17 @@ class RecordFile:
 
     def set(self, name: str, value: str | bool) -> None:
         self._db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    def attached(self, kind: str) -> dict[str, bytes]:
+        return dict(self._db.execute("SELECT key, content FROM attachments WHERE kind = ? ORDER BY key", (kind,)))
+
+    def attach(self, kind: str, contents: Mapping[str, bytes]) -> None:
+        with self._db:
+            self._db.executemany("REPLACE INTO attachments VALUES (?, ?, ?)", ((kind, *c) for c in contents.items()))
+
+    def detach(self, kind: str, keys: Iterable[str]) -> None:
+        with self._db:
+            self._db.executemany("DELETE FROM attachments WHERE kind = ? AND key = ?", ((kind, key) for key in keys))
 
     def count(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM documents").get)

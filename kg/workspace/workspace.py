@@ -1,7 +1,7 @@
 """The public API. The pipeline, pandas and the Neo4j driver are imported on use, so that reading starts quickly."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +16,7 @@ from kg.stores.embedded import EmbeddedStore
 from kg.stores.rows import Rows
 from kg.views.chain import Chain, read_chain
 from kg.views.disasters import DisasterRow, find_disaster, list_disasters
-from kg.workspace.format import stored_format
+from kg.workspace.folder import Folder
 from kg.workspace.summary import Progress, Summary
 from ontology.errors import StormChainError
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from kg.stores.neo4j_loading import Changes
-    from kg.workspace.record_file import RecordFile
 
 DEFAULT_PATH = Path("stormchain-workspace")
 DEFAULT_TIMEOUT = 30.0
@@ -37,6 +36,7 @@ class Workspace:
         if not fspath(path):
             raise StormChainError("The workspace's path is empty. Give a folder.")
         self.path = Path(path)
+        self._folder = Folder(self.path)
 
     def add(
         self,
@@ -56,33 +56,31 @@ class Workspace:
 
         documents = [document for source in inputs for document in _documents(source)]
         tagger = Tagger(Path(model)) if model else None
-        with self._writing() as records:
+        with self._folder.writing() as records:
             if masked is not None:
                 records.set("masked", masked)
-            store = EmbeddedStore(self.path / "graph.sqlite")
+            store = EmbeddedStore(self._folder.graph_file)
             return build(
                 documents, records, store, disaster=disaster and disaster.strip(), tagger=tagger, progress=progress
             )
 
     def files(self) -> frozenset[str | None]:
         """The names of the files that the texts came from."""
-        if not (self.path / "records.sqlite").exists():
+        if not self._folder.records_file.exists():
             return frozenset()
-        from kg.workspace.record_file import open_records
-
-        with open_records(self.path / "records.sqlite") as records:
+        with self._folder.reading() as records:
             return records.files()
 
     def has_graph(self) -> bool:
-        return (self.path / "graph.sqlite").exists()
+        return self._folder.graph_file.exists()
 
     def disasters(self) -> list[DisasterRow]:
         """The disasters, the most reported first."""
-        return list_disasters(self._store())
+        return list_disasters(self._folder.store())
 
     def chain(self, name: str | None = None) -> Chain:
         """The chain of a disaster, given by its id, its name or a part of it. The default is the most reported."""
-        return read_chain(self._store(), find_disaster(self.disasters(), name))
+        return read_chain(self._folder.store(), find_disaster(self.disasters(), name))
 
     def rows(
         self,
@@ -127,7 +125,7 @@ class Workspace:
         """
         format, paths = destination(fspath(path), format)
         chosen = None if disaster is None else find_disaster(self.disasters(), disaster)
-        graph = one_disaster(self._store().read(), chosen.id) if chosen else self._store().read()
+        graph = one_disaster(self._folder.store().read(), chosen.id) if chosen else self._folder.store().read()
         save(writers(graph, format, paths), ledger=self.path / "exported.sha256", force=force)
         return paths
 
@@ -135,40 +133,16 @@ class Workspace:
         """Bring a Neo4j database into step with the graph. `replace` lets it take another workspace's place."""
         from kg.stores.neo4j import Neo4jStore
 
-        store = self._store()
-        with Neo4jStore(uri) as server, self._writing() as records:
+        store = self._folder.store()
+        with Neo4jStore(uri) as server, self._folder.writing() as records:
             return server.write(store.read(), workspace_id=str(records.setting("id")), replace=replace)
-
-    def _store(self) -> EmbeddedStore:
-        if not self.has_graph():
-            raise StormChainError(
-                f"There is no graph in {self.path}. Run `stormchain build FILE`, or give --workspace."
-            )
-        stored_format(self.path / "records.sqlite")
-        return EmbeddedStore(self.path / "graph.sqlite")
 
     def _reading(self, neo4j: str | None) -> AbstractContextManager[Store]:
         if not neo4j:
-            return nullcontext(self._store())
+            return nullcontext(self._folder.store())
         from kg.stores.neo4j import Neo4jStore
 
         return Neo4jStore(neo4j)
-
-    @contextmanager
-    def _writing(self) -> Iterator["RecordFile"]:
-        from filelock import FileLock, Timeout
-
-        from kg.workspace.record_file import open_records
-
-        try:
-            self.path.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self.path / "writer.lock").acquire(blocking=False)
-        except Timeout:
-            raise StormChainError(f"Another build or load is using {self.path}. Run this again when it ends.") from None
-        except OSError as error:
-            raise StormChainError(f"Cannot keep a workspace in {self.path}: {error.strerror}.") from error
-        with lock, open_records(self.path / "records.sqlite") as records:
-            yield records
 
 
 def _documents(source: "str | PathLike[str] | DataFrame") -> Iterator[Document]:

@@ -4,6 +4,7 @@ import random
 import msgspec
 import pytest
 from click.testing import CliRunner
+from msgspec.structs import replace
 
 from app.cli import cli
 from extraction.records import Tagging
@@ -41,8 +42,14 @@ def tiny_bert(tmp_path):
 def test_a_trained_model_and_its_student_run_in_extract_and_build(tiny_bert, tmp_path):
     labels, out = tmp_path / "labels.jsonl", tmp_path / "models"
     rows = [
-        {"id": str(n), "text": text} | msgspec.to_builtins(tags) for n, (text, tags) in enumerate(map(unmark, MARKED))
+        {"text": text} | msgspec.to_builtins(replace(tags, emotion="anger" if "停电" in text else "neutral"))
+        for text, tags in map(unmark, MARKED)
     ]
+    # The same words, told apart only by the post that they answer.
+    rows += [
+        {"text": "导致导致", "relevant": True, "spans": [], "parent_text": parent, "emotion": emotion}
+        for parent, emotion in (("停电停电", "fear"), ("停课停课", "optimism"))
+    ] * 3
     labels.write_text("\n".join(map(json.dumps, rows)))
 
     def run(*arguments):
@@ -50,10 +57,12 @@ def test_a_trained_model_and_its_student_run_in_extract_and_build(tiny_bert, tmp
         assert result.exit_code == 0, result.output
         return result.stdout
 
-    run("train", labels, "--base", tiny_bert, "--out", out, "--epochs", 50, "--student-epochs", 25)
+    run("train", labels, "--base", tiny_bert, "--out", out, "--epochs", 100, "--student-epochs", 100)
     for model in ("teacher.onnx", "student.onnx"):
         lines = run("extract", labels, "--model", out / model).splitlines()
-        assert [msgspec.json.decode(line, type=Tagging) for line in lines] == [unmark(marked)[1] for marked in MARKED]
+        assert [msgspec.json.decode(line, type=Tagging) for line in lines] == [
+            msgspec.convert(row, Tagging) for row in rows
+        ]
     summary = json.loads(run("build", labels, "--model", out / "teacher.onnx", "-w", tmp_path / "workspace", "--json"))
     assert summary["stated_links"] == len(MARKED)
 
@@ -95,7 +104,7 @@ def test_copies_and_excerpts_of_a_held_out_text_are_held_out(text, held):
         ({"spans": [SPAN | {"status": None}]}, "needs a status"),
         ({"spans": [SPAN, SPAN]}, "overlap"),
         ({"causes": [[0, 1]]}, "not there"),
-        ({"relevant": "yes"}, "Expected `bool`"),
+        ({"relevant": "yes"}, "Expected `bool"),
     ],
 )
 def test_a_bad_label_is_refused_with_its_row(change, message, tmp_path):

@@ -1,0 +1,9 @@
+"""Read what a workspace knows beside its texts."""
+
+from kg.derivation import Knowledge
+from kg.workspace.record_file import RecordFile
+from ontology.owl import load_schema
+
+
+def stored_knowledge(records: RecordFile) -> Knowledge:
+    return Knowledge(load_schema(), masked=records.setting("masked") != 0)
