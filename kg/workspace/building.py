@@ -2,19 +2,23 @@
 
 import gc
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 
 from extraction.grounding.grounder import Grounder
 from extraction.records import Document
 from extraction.tagging.tagger import Post, Tagger
-from kg.derivation import derive
+from kg.derivation import Derived, Knowledge, derive
 from kg.sources import Record
 from kg.stores.embedded import EmbeddedStore
+from kg.workspace.folder import Folder
 from kg.workspace.knowledge import stored_knowledge
 from kg.workspace.record_file import RecordFile
-from kg.workspace.summary import Progress, Summary, summarise
+from kg.workspace.summary import Progress, Summary, silent, summarise
+
+# Attaches, detaches or sets something, and is undone if it raises or leaves what cannot be read.
+Change = Callable[[RecordFile], object]
 
 _SAVE_EVERY = 500
 
@@ -40,20 +44,66 @@ def build(
     disaster: str | None,
     tagger: Tagger | None,
     progress: Progress,
+    change: Change = lambda records: None,
 ) -> Summary:
-    knowledge, known = stored_knowledge(records), records.count()
-    grounder = Grounder(knowledge.schema)
-    records.add(documents, filed_under=disaster, model=tagger.fingerprint if tagger else None)
-    _tag(records, tagger, grounder, progress)
-    stale = records.stale(grounder.fingerprint)
-    readings = ((key, grounder.ground(document, tagging)) for key, document, tagging in stale)
-    records.save_readings(readings, grounder=grounder.fingerprint)
-    progress("Linking", 0, 2)
-    derived = derive(records.relevant(), knowledge)
-    progress("Linking", 1, 2)
-    store.write(derived.graph)
-    progress("Linking", 2, 2)
+    known = records.count()
+    with records.transaction():
+        change(records)
+        knowledge = stored_knowledge(records)
+        records.add(documents, filed_under=disaster, model=tagger.fingerprint if tagger else None)
+    _tag(records, tagger, _grounder(knowledge), progress)
+    with records.transaction():
+        derived = _derive(records, knowledge, progress)
+        _publish(derived, records, store, progress)
     return summarise(documents, derived, known=known, stored=records.count())
+
+
+@_without_cycle_collection()
+def rederive(
+    folder: Folder, change: Change, *, check: Callable[[Derived], object] = bool, progress: Progress = silent
+) -> Summary:
+    """Make a change and derive the graph again, with no tagging. If anything raises, `check` too, nothing changes."""
+    with folder.writing(create=False) as records, records.transaction():
+        change(records)
+        derived = _derive(records, stored_knowledge(records), progress)
+        check(derived)
+        _publish(derived, records, EmbeddedStore(folder.graph_file), progress)
+        return summarise([], derived, known=records.count(), stored=records.count())
+
+
+@_without_cycle_collection()
+def preview(folder: Folder, vary: Callable[[Knowledge], Knowledge] = lambda knowledge: knowledge) -> Derived:
+    """What the stored texts would give under other knowledge. It stores nothing, and needs no lock."""
+    with folder.reading() as records, records.transaction():
+        knowledge = vary(stored_knowledge(records))
+        current, _ = _grounded(records, _grounder(knowledge))
+    return derive(current, knowledge)
+
+
+def _grounder(knowledge: Knowledge) -> Grounder:
+    return Grounder(knowledge.schema)
+
+
+def _grounded(records: RecordFile, grounder: Grounder) -> tuple[list[Record], list[Record]]:
+    """The relevant records, and those of them whose cached reading had to be made again."""
+    stale = records.stale(grounder.fingerprint)
+    renewed = [record._replace(reading=grounder.ground(record.document, record.tagging)) for record in stale]
+    return records.fresh(grounder.fingerprint) + renewed, renewed
+
+
+def _derive(records: RecordFile, knowledge: Knowledge, progress: Progress) -> Derived:
+    grounder = _grounder(knowledge)
+    progress("Linking", 0, 3)
+    current, renewed = _grounded(records, grounder)
+    records.save_readings(renewed, grounder=grounder.fingerprint)
+    progress("Linking", 1, 3)
+    return derive(current, knowledge)
+
+
+def _publish(derived: Derived, records: RecordFile, store: EmbeddedStore, progress: Progress) -> None:
+    progress("Linking", 2, 3)
+    records.flush()
+    store.write(derived.graph)
 
 
 def _tag(records: RecordFile, tagger: Tagger | None, grounder: Grounder, progress: Progress) -> None:

@@ -36,12 +36,14 @@ class Folder:
             yield records
 
     @contextmanager
-    def writing(self) -> Iterator["RecordFile"]:
+    def writing(self, *, create: bool = True) -> Iterator["RecordFile"]:
         """The records, under the lock. The first writer makes the folder."""
         from filelock import FileLock, Timeout
 
         from kg.workspace.record_file import open_records
 
+        if not (create or self.records_file.exists()):
+            raise self._empty()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             lock = FileLock(self.path / "writer.lock").acquire(blocking=False)

@@ -42,10 +42,20 @@ class RecordFile:
     def __init__(self, db: apsw.Connection) -> None:
         self._db = db
 
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is done inside stands or falls together. A reader sees one state throughout."""
+        with self._db:
+            yield
+
+    def flush(self) -> None:
+        """Write out an open transaction's pages, so that a full disk shows before it is too late to turn back."""
+        self._db.cache_flush()
+
     def setting(self, name: str) -> object:
         return self._db.execute("SELECT value FROM settings WHERE name = ?", (name,)).get
 
-    def set(self, name: str, value: str | bool) -> None:
+    def set(self, name: str, value: str | int | bytes) -> None:
         self._db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
 
     def attached(self, kind: str) -> dict[str, bytes]:
@@ -91,31 +101,30 @@ class RecordFile:
                 rows,
             )
 
-    def stale(self, grounder: str) -> list[tuple[str, Document, Tagging]]:
-        """The relevant documents whose cached reading was made by another grounder."""
-        rows = self._db.execute(
-            "SELECT key, document, tagging FROM documents WHERE relevant AND grounder <> ?", (grounder,)
-        )
-        return [
-            (key, _decode(document, type=Document), _decode(tagging, type=Tagging)) for key, document, tagging in rows
-        ]
+    def fresh(self, grounder: str) -> list[Record]:
+        """The relevant documents whose cached reading was made by this grounder."""
+        return self._records("reading", "grounder = ?", grounder)
 
-    def save_readings(self, readings: Iterable[tuple[str, Reading]], *, grounder: str) -> None:
-        rows = ((grounder, _encode(reading), key) for key, reading in readings)
+    def stale(self, grounder: str) -> list[Record]:
+        """The other relevant documents, with empty readings."""
+        return self._records("NULL", "grounder IS NOT ?", grounder)
+
+    def save_readings(self, records: Iterable[Record], *, grounder: str) -> None:
+        rows = ((grounder, _encode(record.reading), record.key) for record in records)
         with self._db:
             self._db.executemany("UPDATE documents SET grounder = ?, reading = ? WHERE key = ?", rows)
 
-    def relevant(self) -> list[Record]:
-        rows = self._db.execute("SELECT key, document, tagging, reading, filed_under FROM documents WHERE relevant")
+    def _records(self, column: str, condition: str, grounder: str) -> list[Record]:
+        query = f"SELECT key, document, tagging, {column}, filed_under FROM documents WHERE relevant AND {condition}"
         return [
             Record(
                 key,
                 _decode(document, type=Document),
                 _decode(tagging, type=Tagging),
-                _decode(reading, type=Reading),
+                _decode(reading, type=Reading) if reading else Reading(True),
                 filed,
             )
-            for key, document, tagging, reading, filed in rows
+            for key, document, tagging, reading, filed in self._db.execute(query, (grounder,))
         ]
 
     def files(self) -> frozenset[str | None]:
@@ -132,6 +141,7 @@ def open_records(path: Path) -> Iterator[RecordFile]:
         with closing(apsw.Connection(str(path))) as db:
             db.set_busy_timeout(30_000)
             if not version:
+                db.pragma("journal_mode", "wal")  # so that reading goes on beside a long change
                 with db:
                     db.execute(f"{_TABLES} PRAGMA user_version = {FORMAT}")
                     RecordFile(db).set("id", uuid4().hex)

@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 
 
+def silent(stage: str, done: int, total: int) -> None:
+    """The progress that shows nothing."""
+
+
 class Summary(Struct, frozen=True):
     """The first three count this build's rows, and the rest the whole workspace.
 
