@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from kg.views.chain import Chain, ChainEvent, CourseStep, LatestFigure
+from kg.views.chain import Chain, ChainEvent, CourseStep, Figure
 from ontology.schema import LANDFALL, Schema
 
 _MILESTONES = ("genesis", LANDFALL, "end_of_numbering")
@@ -22,7 +22,7 @@ class Branch(NamedTuple):
 
 class Loss(NamedTuple):
     event: ChainEvent
-    figure: LatestFigure
+    figure: Figure
 
 
 def milestones(chain: Chain) -> list[CourseStep]:

@@ -7,7 +7,7 @@ from itertools import groupby
 import msgspec
 
 from app.outline import Loss
-from kg.views.chain import ChainEvent, CourseStep, LatestFigure
+from kg.views.chain import ChainEvent, CourseStep, Figure
 from kg.views.disasters import DisasterRow
 from ontology.schema import EventClass, Schema
 
@@ -49,7 +49,7 @@ def dates(start: datetime | None, end: datetime | None) -> str:
     return f"{start.year}-{period(start, end)}" if start and end else "undated"
 
 
-def figure(latest: LatestFigure) -> str:
+def figure(latest: Figure) -> str:
     amount = "–".join(_number(value) for value in (latest.low, latest.value) if value is not None)
     return f"{latest.property.replace('_', ' ')} {_BOUNDS[latest.bound]}{amount}{latest.unit}"
 

@@ -9,31 +9,38 @@ from msgspec import Struct
 
 from kg.stores.embedded import EmbeddedStore
 from kg.views.disasters import DisasterRow
+from kg.views.places import PlaceRow, Places, full_name, read_places
 
 
-class LatestFigure(Struct, frozen=True):
+class Figure(Struct, frozen=True):
+    key: str
     property: str
     value: float
-    low: float | None
     unit: str
     bound: str
-    as_of: datetime | None
     sources: int
+    latest: bool
+    partial: bool = False
+    low: float | None = None
+    as_of: datetime | None = None
 
 
 class ChainEvent(Struct, frozen=True):
+    """`figures` holds the latest of each property."""
+
     id: str
     type: str
     name: str
-    level: str | None
-    start_time: datetime | None
-    end_time: datetime | None
-    first_reported: datetime | None
-    phase: str | None
     sources: int
     disaster: str
-    figures: list[LatestFigure]
+    figures: list[Figure]
+    level: str | None = None
+    start_time: datetime | None = None
+    end_time: datetime | None = None
+    first_reported: datetime | None = None
+    phase: str | None = None
     place: str | None = None
+    place_id: str | None = None
     place_level: str | None = None
     abroad: bool = False
 
@@ -60,13 +67,16 @@ class ClassLink(Struct, frozen=True):
 class CourseStep(Struct, frozen=True):
     time: datetime
     end_time: datetime
-    action: str | None
-    grade: str | None
-    wind_force: float | None
-    wind_speed: float | None
-    pressure: float | None
-    sources: int
+    sources: int = 0
+    action: str | None = None
+    grade: str | None = None
+    wind_force: float | None = None
+    wind_speed: float | None = None
+    pressure: float | None = None
+    lon: float | None = None
+    lat: float | None = None
     place: str | None = None
+    place_id: str | None = None
 
 
 class Chain(Struct, frozen=True):
@@ -77,79 +87,68 @@ class Chain(Struct, frozen=True):
     class_links: list[ClassLink]
     events: list[ChainEvent]
     links: list[ChainLink]
+    places: dict[str, PlaceRow]
 
 
 Row = dict[str, Any]
 
+_EVENTS = "<-[:PART_OF]-(e:Event)"
+
 
 def read_chain(store: EmbeddedStore, disaster: DisasterRow) -> Chain:
-    brought = store.query("MATCH (:Disaster {id: $id})-[:BRINGS]->(d:Disaster) RETURN d.id AS id", {"id": disaster.id})
-    ids = [disaster.id, *sorted(row["id"] for row in brought.rows)]
-    events = [event for id_ in ids for event in _events(store, id_)]
+    brought = _select(store, disaster.id, "-[:BRINGS]->(e:Disaster)", "e.id AS id")
+    ids = [disaster.id, *sorted(row["id"] for row in brought)]
+    rows = [row for id_ in ids for row in _events(store, id_)]
     links = [link for id_ in ids for link in _links(store, id_)]
     if disaster.brought_by:
         causes = {link.cause for link in links}
-        events += [event for event in _events(store, disaster.brought_by) if event.id in causes]
-    events.sort(key=lambda event: (-event.sources, event.id))
+        rows += [row for row in _events(store, disaster.brought_by) if row["id"] in causes]
+    states = _located(store, disaster.id, "-[:HAS_STATE]->(e:TyphoonState)")
+    places = read_places(store, (row["place_id"] for row in rows + states if row["place_id"]))
+    rows.sort(key=lambda row: (-row["sources"], row["id"]))
+    states.sort(key=lambda row: (row["time"], row["key"]))
     links.sort(key=lambda link: (-link.sources, link.cause, link.effect))
-    return Chain(disaster, _course(store, disaster.id), _by_class(events, links), events, links)
+    events = msgspec.convert([row | _place(row["place_id"], places) for row in rows], list[ChainEvent])
+    course = msgspec.convert([row | _place(row["place_id"], places) for row in states], list[CourseStep])
+    return Chain(disaster, course, by_class(events, links), events, links, places)
 
 
-def _select(store: EmbeddedStore, id_: str, pattern: str, *columns: str) -> list[Row]:
-    """Each column is `x.property`, named after the property, or has an `AS` of its own."""
-    named = ", ".join(column if " AS " in column else f"{column} AS {column[2:]}" for column in columns)
-    return store.query(f"MATCH (d:Disaster {{id: $id}}){pattern} RETURN {named}", {"id": id_}).rows
+def _select(store: EmbeddedStore, id_: str, pattern: str, columns: str) -> list[Row]:
+    """Whole nodes are read several times faster than a list of their properties."""
+    return store.query(f"MATCH (d:Disaster {{id: $id}}){pattern} RETURN {columns}", {"id": id_}).rows
 
 
-def _places(store: EmbeddedStore, id_: str, pattern: str) -> dict[str, Row]:
-    """The place of each node `e`. Few people know a township without its county."""
-    pattern += "-[:LOCATED_IN]->(p:Place)"
-    counties = _select(store, id_, f"{pattern}-[:WITHIN]->(c:Place) WHERE p.level = 'township'", "e.key", "c.name")
-    around = {row["key"]: row["name"] for row in counties}
-    return {
-        row["key"]: {
-            "place": around.get(row["key"], "") + row["name"],
-            "place_level": row["level"],
-            "abroad": bool(row["country"]),
-        }
-        for row in _select(store, id_, pattern, "e.key", "p.name", "p.level", "p.country")
-    }
+def _located(store: EmbeddedStore, id_: str, pattern: str) -> list[Row]:
+    """The properties of each node `e`, and the id of its place."""
+    located = _select(store, id_, f"{pattern}-[:LOCATED_IN]->(p:Place)", "e.key AS key, p.id AS place")
+    places = {row["key"]: row["place"] for row in located}
+    nodes = (row["e"]["properties"] for row in _select(store, id_, pattern, "e"))
+    return [node | {"place_id": places.get(node["key"])} for node in nodes]
 
 
-def _events(store: EmbeddedStore, id_: str) -> list[ChainEvent]:
-    pattern = "<-[:PART_OF]-(e:Event)"
-    places, figures = _places(store, id_, pattern), defaultdict(list)
-    columns = (f"f.{name}" for name in LatestFigure.__struct_fields__)
-    for row in _select(store, id_, f"{pattern}-[:HAS_FIGURE]->(f:Figure) WHERE f.latest = true", "e.id", *columns):
-        figures[row["id"]].append(row)
-    stored = ("id", "type", "name", "level", "start_time", "end_time", "first_reported", "phase", "sources")
-    columns = (f"e.{name}" for name in stored)
-    rows = [
-        row
-        | places.get(row["id"], {})
-        | {"disaster": id_, "figures": sorted(figures[row["id"]], key=lambda f: f["property"])}
-        for row in _select(store, id_, pattern, *columns)
+def _place(id_: str | None, places: Places) -> Row:
+    if id_ is None:
+        return {}
+    return {"place": full_name(places, id_), "place_level": places[id_].level, "abroad": bool(places[id_].country)}
+
+
+def _events(store: EmbeddedStore, id_: str) -> list[Row]:
+    figures = defaultdict(list)
+    for row in _select(store, id_, f"{_EVENTS}-[:HAS_FIGURE]->(f:Figure) WHERE f.latest = true", "e.key AS key, f"):
+        figures[row["key"]].append(row["f"]["properties"])
+    return [
+        row | {"disaster": id_, "figures": sorted(figures[row["key"]], key=lambda figure: figure["property"])}
+        for row in _located(store, id_, _EVENTS)
     ]
-    return msgspec.convert(rows, list[ChainEvent])
 
 
 def _links(store: EmbeddedStore, id_: str) -> list[ChainLink]:
-    pattern = "<-[:PART_OF]-(e:Event)<-[r:INDUCES|PROMPTS]-(c:Event)"
-    columns = ("c.id AS cause", "e.id AS effect", "type(r) AS relation", "r.basis", "r.confidence", "r.sources")
-    return msgspec.convert(_select(store, id_, pattern, *columns), list[ChainLink])
+    links = (row["r"] for row in _select(store, id_, f"{_EVENTS}<-[r:INDUCES|PROMPTS]-()", "r"))
+    rows = [r["properties"] | {"cause": r["source"], "effect": r["target"], "relation": r["type"]} for r in links]
+    return msgspec.convert(rows, list[ChainLink])
 
 
-def _course(store: EmbeddedStore, id_: str) -> list[CourseStep]:
-    pattern = "-[:HAS_STATE]->(e:TyphoonState)"
-    places = _places(store, id_, pattern)
-    rows = _select(
-        store, id_, pattern, "e.key", *(f"e.{name}" for name in CourseStep.__struct_fields__ if name != "place")
-    )
-    rows.sort(key=lambda row: (row["time"], row["key"]))
-    return msgspec.convert([row | places.get(row["key"], {}) for row in rows], list[CourseStep])
-
-
-def _by_class(events: list[ChainEvent], links: list[ChainLink]) -> list[ClassLink]:
+def by_class(events: list[ChainEvent], links: list[ChainLink]) -> list[ClassLink]:
     types = {event.id: event.type for event in events}
     pairs: dict[tuple[str, str], list[ChainLink]] = defaultdict(list)
     for link in links:
