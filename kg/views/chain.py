@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from kg.stores.embedded import EmbeddedStore
 from kg.views.disasters import DisasterRow
-from kg.views.places import PlaceRow, Places, full_name, read_places
+from kg.views.places import PlaceRow, Places, full_name, outwards, read_places
 
 
 class Figure(Struct, frozen=True):
@@ -95,7 +95,9 @@ Row = dict[str, Any]
 _EVENTS = "<-[:PART_OF]-(e:Event)"
 
 
-def read_chain(store: EmbeddedStore, disaster: DisasterRow) -> Chain:
+def read_chain(store: EmbeddedStore, disaster: DisasterRow, known: Places | None = None) -> Chain:
+    """`known` saves reading the graph's places again for each of several chains."""
+    known = known or read_places(store)
     brought = _select(store, disaster.id, "-[:BRINGS]->(e:Disaster)", "e.id AS id")
     ids = [disaster.id, *sorted(row["id"] for row in brought)]
     rows = [row for id_ in ids for row in _events(store, id_)]
@@ -104,9 +106,9 @@ def read_chain(store: EmbeddedStore, disaster: DisasterRow) -> Chain:
         causes = {link.cause for link in links}
         rows += [row for row in _events(store, disaster.brought_by) if row["id"] in causes]
     states = _located(store, disaster.id, "-[:HAS_STATE]->(e:TyphoonState)")
-    places = read_places(store, (row["place_id"] for row in rows + states if row["place_id"]))
     rows.sort(key=lambda row: (-row["sources"], row["id"]))
     states.sort(key=lambda row: (row["time"], row["key"]))
+    places = {place.id: place for row in rows + states for place in outwards(known, row["place_id"])}
     links.sort(key=lambda link: (-link.sources, link.cause, link.effect))
     events = msgspec.convert([row | _place(row["place_id"], places) for row in rows], list[ChainEvent])
     course = msgspec.convert([row | _place(row["place_id"], places) for row in states], list[CourseStep])

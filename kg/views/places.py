@@ -1,7 +1,6 @@
 """The places of a graph, with what each lies in."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import msgspec
 from msgspec import Struct
@@ -24,21 +23,12 @@ class PlaceRow(Struct, frozen=True):
 
 Places = Mapping[str, PlaceRow]
 
-_PLACES = "MATCH (p:Place) WHERE p.id =~ $ids RETURN p"
-_AROUND = "MATCH (p:Place) WHERE p.id =~ $ids MATCH (p)-[:WITHIN]->(o:Place) RETURN p.id AS id, o.id AS around"
 
-
-def read_places(store: EmbeddedStore, ids: Iterable[str]) -> dict[str, PlaceRow]:
-    """These places, and all those around them."""
-    places: dict[str, PlaceRow] = {}
-    while wanted := sorted(set(ids) - set(places)):
-        keys = {"ids": "|".join(map(re.escape, wanted))}  # the store is slow to look through a long list
-        around = {row["id"]: row["around"] for row in store.query(_AROUND, keys).rows}
-        for row in store.query(_PLACES, keys).rows:
-            facts = row["p"]["properties"]
-            places[facts["id"]] = msgspec.convert(facts | {"within": around.get(facts["id"])}, PlaceRow)
-        ids = around.values()
-    return places
+def read_places(store: EmbeddedStore) -> dict[str, PlaceRow]:
+    nested = store.query("MATCH (p:Place)-[:WITHIN]->(o:Place) RETURN p.id AS id, o.id AS around").rows
+    around = {row["id"]: row["around"] for row in nested}
+    nodes = (row["p"]["properties"] for row in store.query("MATCH (p:Place) RETURN p").rows)
+    return {node["id"]: msgspec.convert(node | {"within": around.get(node["id"])}, PlaceRow) for node in nodes}
 
 
 def outwards(places: Places, id_: str | None) -> list[PlaceRow]:
