@@ -1,7 +1,7 @@
 """The records that pass between stages. Offsets are half-open and count code points."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
 
@@ -9,11 +9,11 @@ Element = Literal["name", "time", "place", "org", "action", "hazard", "impact", 
 Status = Literal["occurred", "possible", "negated", "ended"]
 Emotion = Literal["gratitude", "optimism", "neutral", "sympathy", "fear", "anger", "anxiety", "helplessness"]
 Bound = Literal["exact", "about", "over", "under"]
-Precision = Literal["country", "sea", "scope", "province", "city", "county", "township"]
+Precision = Literal["country", "sea", "scope", "province", "city", "county", "township", "line", "spot", "photo"]
 
 
 class Document(Struct, frozen=True, omit_defaults=True):
-    """One post or article. `time` is when it was posted, in Beijing time."""
+    """One post or article. `time` is when it was posted, in Beijing time. `text` is clean, and spans point into it."""
 
     id: str
     time: datetime | None
@@ -32,6 +32,30 @@ class Document(Struct, frozen=True, omit_defaults=True):
     parent_text: str | None = None
     pictures: tuple[str, ...] = ()
     truncated: bool = False
+    parent_author: str | None = None
+    quoted: bool = False  # it is no row of a file, and is known only from a repost that quotes it
+    sheet: str | None = None  # given where a workbook has several
+    written: str | None = None  # the text as the file has it, where cleaning changed it
+
+
+class Unreadable(Struct, frozen=True, omit_defaults=True):
+    """A row that gave no document. `reason` says how to mend it."""
+
+    file: str
+    row: int
+    reason: str
+    sheet: str | None = None
+
+    def __str__(self) -> str:
+        sheet = f", sheet {self.sheet!r}" if self.sheet else ""
+        return f"{self.file}{sheet}, row {self.row}: {self.reason}"
+
+
+class Intake(NamedTuple):
+    """Every row of some input that is not blank."""
+
+    documents: list[Document]
+    unreadable: list[Unreadable]
 
 
 class Span(Struct, frozen=True, omit_defaults=True):
@@ -62,7 +86,7 @@ class Period(Struct, frozen=True):
 
 
 class Place(Struct, frozen=True):
-    """A division of China, a sea, a country, or the combined scope of several divisions.
+    """A division of China, a specific place in one, a sea, a country, or the combined scope of several divisions.
 
     `code` identifies it. Points are WGS84, and `precision` says what the point is the centre of.
     """
@@ -100,6 +124,7 @@ class Storm(Struct, frozen=True):
     year: int | None
     recalled: bool  # brought up from the past or for comparison, and not the text's subject
     certain: bool  # the text itself calls it a cyclone
+    aliases: tuple[str, ...] = ()  # its number (22号) and Latin name, where the text gives them beside its name
 
 
 class Mention(Struct, frozen=True, kw_only=True):
@@ -117,6 +142,7 @@ class Mention(Struct, frozen=True, kw_only=True):
     level: str | None = None
     organization: str | None = None
     spot: str | None = None
+    place_candidates: tuple[str, ...] = ()  # the codes that its place's name may mean, where the text leaves it open
     storm: str | None = None
     storm_stated: bool = False  # its own sentence names the storm
     topic: bool = False  # it stands in a hashtag that only names a topic, so it is no evidence

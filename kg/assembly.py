@@ -144,8 +144,8 @@ def _link(draft: Draft, relation: Relation, link: Link) -> None:
         quote = draft.quote(source, min(spans), max(spans))
         key = draft.node(content_id(source.kept.key, cause, effect, quote), ("Statement",), quote=quote)
         draft.edge(source.kept.key, "STATES", key)
-        draft.edge(key, "CAUSE", cause)
-        draft.edge(key, "EFFECT", effect)
+        for kind, event, span in zip(("CAUSE", "EFFECT"), (cause, effect), spans, strict=True):
+            draft.edge(key, kind, event, start=source.reading.spans[span].start, end=source.reading.spans[span].end)
 
 
 def _facts(draft: Draft, event: Event) -> dict[str, Value | None]:
