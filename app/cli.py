@@ -10,7 +10,7 @@ from app.commands.build import build, demo
 from app.commands.export import export
 from app.commands.extract import extract
 from app.commands.query import query
-from app.commands.train import train
+from app.commands.train import annotate, evaluate, train
 from app.commands.view import view
 from app.printing.terminal import printable
 from ontology.errors import StormChainError
@@ -31,7 +31,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[demo, build, extract, disasters, chain, query, view, export, train],
+    commands=[demo, build, extract, disasters, chain, query, view, export, train, annotate, evaluate],
 )
 @click.version_option(package_name="stormchain")
 def cli() -> None:

@@ -67,3 +67,4 @@ class Card(Struct, frozen=True):
 
     scheme: Scheme
     transitions: list[list[float]]
+    attention_heads: int = 4

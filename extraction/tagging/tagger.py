@@ -51,7 +51,7 @@ class Tagger:
         except Exception as error:  # ONNX Runtime's errors have no narrower base
             raise StormChainError(f"{model} is not a model: give an .onnx file from `stormchain train`") from error
         self.fingerprint = sha256(weights).hexdigest()[:16]
-        self._scheme = card.scheme
+        self.card, self._scheme = card, card.scheme
         self._decoder = Decoder(card.scheme, card.transitions)
         # Emoticons and parents come again and again.
         self._whole = lru_cache(_REMEMBERED)(lambda folded: self._run(folded)[1])

@@ -12,17 +12,17 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from extraction.folding import fold
+from extraction.labelling.labelled import Labelled
 from extraction.records import Emotion, Span, Tagging
 from extraction.sentences import pieces
 from extraction.tagging.emotion_inputs import emotion_inputs
 from extraction.tagging.scheme import CAUSES, EFFECTS, ELEMENTS, EMOTIONS, PAD, PIECE_LIMIT, STATUSES, Scheme
-from extraction.training.labels import Labelled
 
 IGNORED = -100
 
 
 class Example(Struct, frozen=True):
-    """A folded piece of text with the labels that are known and, in distillation, the teacher's states for it."""
+    """A folded piece of text with the labels that are known and, in distillation, what the teacher made of it."""
 
     text: str
     tagging: Tagging | None = None
@@ -31,6 +31,7 @@ class Example(Struct, frozen=True):
     context: tuple[str, str] = ("", "")  # the emoticons and the parent post
     guessed: bool = False  # its tags are only the teacher's
     states: Tensor | None = None
+    verdict: tuple[float, ...] = ()  # the scores of the whole text
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -73,7 +74,7 @@ def by_length(examples: Sequence[Example], size: int, rng: random.Random) -> lis
             batches.append([])
         batches[-1].append(example)
     rng.shuffle(batches)
-    return batches
+    return batches if examples else []
 
 
 def padded_ids(texts: Iterable[str], scheme: Scheme) -> Tensor:
@@ -110,7 +111,7 @@ class Targets:
                 start, end, begin = span.start + 1, span.end + 1, 2 * ELEMENTS.index(span.element) + 1
                 tags[row, start], tags[row, start + 1 : end] = begin, begin + 1
                 means[row, n, start:end] = 1 / (end - start)
-                kinds[row, n] = classes.index(span.kind) if span.kind else IGNORED
+                kinds[row, n] = classes.index(span.kind) if span.kind in classes else IGNORED
                 statuses[row, n] = STATUSES.index(span.status) if span.status else IGNORED
                 causes[row, n], effects[row, n] = span.element in CAUSES, span.element in EFFECTS
             for cause, effect in example.tagging.causes if example.tagging else ():

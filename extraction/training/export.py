@@ -13,7 +13,7 @@ from extraction.tagging.scheme import Card
 from extraction.training.network import Network
 
 
-def export(network: Network, path: Path) -> None:
+def export(network: Network, path: Path) -> Path:
     network.cpu().eval()
     network.bert.set_attn_implementation("eager")
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
@@ -31,6 +31,7 @@ def export(network: Network, path: Path) -> None:
         # Seven-bit weights give the same sums on processors whose int8 products would otherwise saturate.
         quantize_dynamic(exact, small, ["MatMul", "LSTM", "Gather"], per_channel=True, reduce_range=True)
         model = onnx.load(small)
-    card = Card(network.scheme, network.crf.transitions.tolist())
+    card = Card(network.scheme, network.crf.transitions.tolist(), network.bert.config.num_attention_heads)
     onnx.helper.set_model_props(model, {"card": msgspec.json.encode(card).decode()})
     onnx.save(model, path)
+    return path

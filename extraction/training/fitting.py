@@ -10,12 +10,11 @@ from tqdm import tqdm
 
 from extraction.tagging.scheme import EMOTIONS
 from extraction.training.examples import Example, Targets, padded_ids
-from extraction.training.losses import emotion_scores, imitation_loss, label_loss
+from extraction.training.losses import emotion_scores, imitation_loss, label_loss, verdict_loss
 from extraction.training.network import Network, padding_mask
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _WARM_UP = 0.06
-_STATE_WEIGHT = 4
 
 
 def fit(
@@ -26,8 +25,12 @@ def fit(
     epochs: int,
     checkpoint: Path,
     teacher: Network | None = None,
+    state_weight: float = 0,
 ) -> None:
-    """Train in place. `batches` draws one epoch; `teacher` reads the states that examples carry."""
+    """Train in place. `batches` draws one epoch; `teacher` reads the states that examples carry.
+
+    `state_weight` says how much the network must match those states themselves.
+    """
     network.to(DEVICE).train()
     parts: list[Network | torch.optim.Optimizer] = [network, *optimizers]
     peaks = [group["lr"] for optimizer in optimizers for group in optimizer.param_groups]
@@ -45,7 +48,7 @@ def fit(
             progress = (epoch + (step - 0.5) / len(drawn)) / epochs
             for group, peak in zip((g for o in optimizers for g in o.param_groups), peaks, strict=True):
                 group["lr"] = peak * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
-            loss = _loss(network, batch, teacher)
+            loss = _loss(network, batch, teacher, state_weight)
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
             for optimizer in optimizers:
@@ -64,7 +67,7 @@ def save(state: object, checkpoint: Path) -> None:
     partial.replace(checkpoint)
 
 
-def _loss(network: Network, batch: list[Example], teacher: Network | None) -> Tensor:
+def _loss(network: Network, batch: list[Example], teacher: Network | None, state_weight: float) -> Tensor:
     ids = padded_ids((example.text for example in batch), network.scheme).to(DEVICE)
     mask, targets = padding_mask(ids), Targets.of(batch, network.scheme, DEVICE)
     states = network.states(ids, mask)
@@ -74,9 +77,11 @@ def _loss(network: Network, batch: list[Example], teacher: Network | None) -> Te
         rows = [example.states for example in batch if example.states is not None]
         wanted = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(DEVICE).float()
         with torch.no_grad():
-            taught = teacher.heads(wanted, mask)
-        loss = loss / 2 + imitation_loss(network, scores, taught, targets, mask)
-        loss = loss + _STATE_WEIGHT * (states - wanted)[mask].square().mean(-1).sum()
+            taught, _ = teacher.heads(wanted, mask)
+        loss = loss / 2 + imitation_loss(network, scores[0], taught, targets, mask)
+        loss = loss + state_weight * (states - wanted)[mask].square().mean(-1).sum()
+        if verdicts := {n: example.verdict for n, example in enumerate(batch) if example.verdict}:
+            loss = loss + verdict_loss(scores[1][list(verdicts)], torch.tensor([*verdicts.values()], device=DEVICE))
     return loss / mask.sum()
 
 

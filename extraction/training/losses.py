@@ -35,25 +35,32 @@ def label_loss(network: Network, scores: Scores, context: Tensor, targets: Targe
     return loss + _LINK_WEIGHT * _binary(_links(network, spans, targets), targets.linked[targets.linkable])
 
 
-def imitation_loss(network: Network, scores: Scores, taught: Scores, targets: Targets, mask: Tensor) -> Tensor:
-    """The teacher's doubts say more than its verdicts: match its whole distributions."""
+def imitation_loss(network: Network, characters: Tensor, taught: Tensor, targets: Targets, mask: Tensor) -> Tensor:
+    """The teacher's doubts say more than its choices: match its whole distributions."""
     tag, kind, status, _, _ = network.scheme.columns
-    ours, theirs = targets.means @ scores[0], targets.means @ taught[0]
+    ours, theirs = targets.means @ characters, targets.means @ taught
     classed, judged = targets.kinds >= 0, targets.statuses >= 0
-    choices = [
-        (1, scores[0][mask][:, tag], taught[0][mask][:, tag]),
-        (1, ours[classed][:, kind], theirs[classed][:, kind]),
-        (1, ours[judged][:, status], theirs[judged][:, status]),
-        (_EMOTION_WEIGHT, emotion_scores(scores[1])[:, 0], emotion_scores(taught[1])[:, 0]),
-    ]
-    t = _TEMPERATURE
-    loss = _RELEVANCE_WEIGHT * _binary(scores[1][:, 0] / t, (taught[1][:, 0] / t).sigmoid())
-    loss = loss + _LINK_WEIGHT * _binary(
-        _links(network, ours, targets) / t, (_links(network, theirs, targets) / t).sigmoid()
+    return (
+        _soft_choice(characters[mask][:, tag], taught[mask][:, tag])
+        + _soft_choice(ours[classed][:, kind], theirs[classed][:, kind])
+        + _soft_choice(ours[judged][:, status], theirs[judged][:, status])
+        + _LINK_WEIGHT * _soft_binary(_links(network, ours, targets), _links(network, theirs, targets))
     )
-    for weight, logits, wanted in choices:
-        loss = loss + weight * F.cross_entropy(logits / t, (wanted / t).softmax(-1), reduction="sum")
-    return t * loss
+
+
+def verdict_loss(text: Tensor, taught: Tensor) -> Tensor:
+    """The same for relevance and emotion."""
+    relevance = _soft_binary(text[:, 0], taught[:, 0])
+    emotion = _soft_choice(emotion_scores(text)[:, 0], emotion_scores(taught)[:, 0])
+    return _RELEVANCE_WEIGHT * relevance + _EMOTION_WEIGHT * emotion
+
+
+def _soft_choice(logits: Tensor, taught: Tensor) -> Tensor:
+    return _TEMPERATURE * F.cross_entropy(logits / _TEMPERATURE, (taught / _TEMPERATURE).softmax(-1), reduction="sum")
+
+
+def _soft_binary(logits: Tensor, taught: Tensor) -> Tensor:
+    return _TEMPERATURE * _binary(logits / _TEMPERATURE, (taught / _TEMPERATURE).sigmoid())
 
 
 def _links(network: Network, spans: Tensor, targets: Targets) -> Tensor:

@@ -16,14 +16,24 @@ from extraction.training.swapping import Swapper
 
 _LAYERS, _WIDTH = 3, 192
 _BATCH_CHARACTERS = 2500
+_STATE_WEIGHT = 4
+_LATER_PACE = 0.4
 
 
 def train_student(
-    teacher: Network, examples: Sequence[Example], places: Iterable[str], *, epochs: int, checkpoint: Path
-) -> Network:
-    """`examples` carry the teacher's states. `places` are names to swap in, beside the examples' own."""
-    torch.manual_seed(0)
-    student = _shrunk(teacher)
+    student: Network,
+    teacher: Network,
+    examples: Sequence[Example],
+    places: Iterable[str],
+    *,
+    fresh: bool,
+    epochs: int,
+    checkpoint: Path,
+) -> None:
+    """`examples` carry the teacher's states. `places` are names to swap in, beside the examples' own.
+
+    A student that is not `fresh` takes smaller steps, and its states are free to hold what it learns anew.
+    """
     tagged = (e.text[s.start : s.end] for e in examples for s in e.spans if s.element == "place")
     swapper = Swapper([*places, *tagged])
 
@@ -35,12 +45,12 @@ def train_student(
     # Muon trains a small network's matrices from scratch in far fewer steps than Adam does.
     matrices = [p for part in (student.bert.encoder, student.lstm) for p in part.parameters() if p.ndim == 2]
     others = [p for p in student.parameters() if not any(p is matrix for matrix in matrices)]
+    pace, state_weight = (1, _STATE_WEIGHT) if fresh else (_LATER_PACE, 0)
     optimizers = [
-        torch.optim.Muon(matrices, lr=3e-3, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, lr=1e-3, fused=True),
+        torch.optim.Muon(matrices, lr=3e-3 * pace, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, lr=1e-3 * pace, fused=True),
     ]
-    fit(student, optimizers, batches, epochs=epochs, checkpoint=checkpoint, teacher=teacher)
-    return student
+    fit(student, optimizers, batches, epochs=epochs, checkpoint=checkpoint, teacher=teacher, state_weight=state_weight)
 
 
 def _draws(example: Example) -> float:
@@ -52,8 +62,9 @@ def _draws(example: Example) -> float:
     return 1 if hard or felt else min(1, 40 / (len(example.text) + 1))
 
 
-def _shrunk(teacher: Network) -> Network:
+def shrunk(teacher: Network) -> Network:
     """A small network that starts from the teacher's embeddings, compressed, and from its heads."""
+    torch.manual_seed(0)
     config = BertConfig(
         vocab_size=teacher.bert.config.vocab_size,
         hidden_size=_WIDTH,

@@ -12,7 +12,7 @@ from extraction.training.examples import Example, by_length, draw
 from extraction.training.fitting import fit
 from extraction.training.network import Network
 
-_BATCH_CHARACTERS = 1200
+_BATCH_CHARACTERS = 1000
 
 
 def train_teacher(
@@ -20,9 +20,9 @@ def train_teacher(
 ) -> Network:
     torch.manual_seed(0)
     network = pretrained(base, classes, emotions=any(example.emotion for example in examples))
-    # The lowest third knows the language rather than the task; leaving it alone saves a quarter of the time.
-    layers = network.bert.encoder.layer
-    for frozen in (network.bert.embeddings, *layers[: len(layers) // 3]):
+    # The lowest layers know the language rather than the task; leaving them alone saves a quarter of the time or more.
+    layers, share = network.bert.encoder.layer, 3 if any(example.spans for example in examples) else 2
+    for frozen in (network.bert.embeddings, *layers[: len(layers) // share]):
         frozen.requires_grad_(False)
     heads = [network.lstm, network.character_head, network.text_head]
     groups = [
@@ -44,9 +44,9 @@ def train_teacher(
 def _draws(example: Example) -> float:
     """How often an example is seen in an epoch. A long, neutral, relevant text without spans teaches least."""
     if example.tagging:
-        return 1.25
-    plain = example.emotion == "neutral" and example.relevant is not False
-    return min(1, (30 if plain else 110) / (len(example.text) + 1))
+        return 1
+    plain = example.emotion in (None, "neutral") and example.relevant is not False
+    return min(1, (20 if plain else 80) / (len(example.text) + 1))
 
 
 def pretrained(base: str, classes: dict[str, Element], *, emotions: bool = False) -> Network:

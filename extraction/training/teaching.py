@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import torch
 from msgspec.structs import replace
+from torch import Tensor
 from tqdm import tqdm
 
 from extraction.folding import fold
@@ -18,6 +19,7 @@ from extraction.training.network import Network, padding_mask
 _BATCH_CHARACTERS = 2000
 _LEAST_NEW = 0.3
 _ALONE_EVERY = 8
+_LONGEST_JUDGED = 100
 
 
 def fresh_pieces(texts: Iterable[str], known: Iterable[str]) -> Iterator[str]:
@@ -35,20 +37,38 @@ def fresh_pieces(texts: Iterable[str], known: Iterable[str]) -> Iterator[str]:
                         yield sentence
 
 
-@torch.no_grad()
-def teach(teacher: Network, labelled: Sequence[Example], unlabelled: Iterable[str]) -> list[Example]:
-    """Every example with the teacher's states; a relevant piece without spans takes the teacher's tags as well."""
-    teacher.to(DEVICE).eval()
+def teach(teacher: Network, examples: Sequence[Example]) -> list[Example]:
+    """Every example with the teacher's states and verdict; a relevant piece without spans takes its tags as well."""
     decoder = Decoder(teacher.scheme, teacher.crf.transitions.tolist())
-    examples = [*labelled, *map(Example, unlabelled)]
     taught = []
+    for batch, states, characters, verdicts in _read(teacher, examples):
+        scores = [rows[1 : len(e.text) + 1] for e, rows in zip(batch, characters.cpu().numpy(), strict=True)]
+        for example, tagging, own, verdict in zip(batch, decoder.decode(scores), states, verdicts, strict=True):
+            if not example.tagging and (verdict[0] > 0 if example.relevant is None else example.relevant):
+                example = replace(example, tagging=tagging, guessed=True)
+            taught.append(replace(example, states=own[: len(example.text) + 2].half().cpu(), verdict=tuple(verdict)))
+    return taught
+
+
+def judge(teacher: Network, examples: Sequence[Example]) -> list[Example]:
+    """The examples with another teacher's verdicts, given only where they teach most: on short, unlabelled texts."""
+    asked = {e.text: e for e in examples if e.relevant is None and not e.emotion and len(e.text) <= _LONGEST_JUDGED}
+    verdicts = {
+        example.text: tuple(verdict)
+        for batch, _, _, scores in _read(teacher, list(asked.values()))
+        for example, verdict in zip(batch, scores, strict=True)
+    }
+    return [replace(example, verdict=verdicts.get(example.text, ())) for example in examples]
+
+
+@torch.no_grad()
+def _read(
+    teacher: Network, examples: Sequence[Example]
+) -> Iterator[tuple[list[Example], Tensor, Tensor, list[list[float]]]]:
+    """Each batch with its states, its characters' scores and its texts'."""
+    teacher.to(DEVICE).eval()
     for batch in tqdm(by_length(examples, _BATCH_CHARACTERS, random.Random(0)), "Teacher reading", mininterval=5):
         ids = padded_ids((example.text for example in batch), teacher.scheme).to(DEVICE)
         states = teacher.states(ids, padding_mask(ids))
         characters, whole = teacher.heads(states, padding_mask(ids))
-        scores = [rows[1 : len(e.text) + 1] for e, rows in zip(batch, characters.cpu().numpy(), strict=True)]
-        for n, (example, tagging) in enumerate(zip(batch, decoder.decode(scores), strict=True)):
-            if not example.tagging and (whole[n, 0] > 0 if example.relevant is None else example.relevant):
-                example = replace(example, tagging=tagging, guessed=True)
-            taught.append(replace(example, states=states[n, : len(example.text) + 2].half().cpu()))
-    return taught
+        yield batch, states, characters, whole.tolist()

@@ -2,16 +2,15 @@ import json
 import random
 
 import msgspec
+import onnxruntime
 import pytest
 from click.testing import CliRunner
 from msgspec.structs import replace
 
 from app.cli import cli
 from extraction.records import Tagging
+from extraction.tagging.tagger import SHIPPED
 from extraction.training.held_out import HeldOut
-from extraction.training.labels import read_labels
-from ontology.errors import StormChainError
-from ontology.owl import load_schema
 from tests.marked import unmark
 
 MARKED = [
@@ -19,7 +18,12 @@ MARKED = [
     for place in ("郑州", "洛阳", "深圳", "珠海")
     for impact in ("停电:PowerOutage", "积水:Waterlogging", "停课:Suspension")
 ]
-SPAN = {"start": 0, "end": 2, "element": "hazard", "class": "Rainstorm", "status": "occurred"}
+
+
+def run(*arguments):
+    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
 
 
 def needs_the_extra():
@@ -51,12 +55,6 @@ def test_a_trained_model_and_its_student_run_in_extract_and_build(tiny_bert, tmp
         for parent, emotion in (("停电停电", "fear"), ("停课停课", "optimism"))
     ] * 3
     labels.write_text("\n".join(map(json.dumps, rows)))
-
-    def run(*arguments):
-        result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-        return result.stdout
-
     run("train", labels, "--base", tiny_bert, "--out", out, "--epochs", 100, "--student-epochs", 100)
     for model in ("teacher.onnx", "student.onnx"):
         lines = run("extract", labels, "--model", out / model).splitlines()
@@ -65,6 +63,44 @@ def test_a_trained_model_and_its_student_run_in_extract_and_build(tiny_bert, tmp
         ]
     summary = json.loads(run("build", labels, "--model", out / "teacher.onnx", "-w", tmp_path / "workspace", "--json"))
     assert summary["stated_links"] == len(MARKED)
+
+
+def test_an_exported_model_is_read_back_with_the_same_scores():
+    needs_the_extra()
+    import torch
+
+    from extraction.training.loading import load
+
+    network, session = load(SHIPPED).eval(), onnxruntime.InferenceSession(SHIPPED)
+    ids = network.scheme.encode("昨天夜间湛江市出现特大暴雨，导致3万户停电。")[None]
+    with torch.no_grad():
+        ours, theirs = network(torch.from_numpy(ids))[0].numpy(), session.run(None, {"ids": ids})[0]
+    assert abs(ours - theirs).mean() < 0.02 * abs(theirs).mean()
+
+
+def test_the_shipped_model_learns_from_a_bio_file_and_plain_texts_and_keeps_what_it_knew(tmp_path):
+    needs_the_extra()
+    tags = ["O", "O", "O", "O", "B-CropLoss", "I-CropLoss", "I-CropLoss", "I-CropLoss"]
+    (tmp_path / "train.txt").write_text(
+        "".join(f"{c} {tag}\n" for c, tag in zip("大雨过后荔枝开口", tags, strict=True))
+    )
+    (tmp_path / "posts.csv").write_text("text\n郑州市暴雨导致停电\n大雨过后荔枝开口\n")
+    (tmp_path / "plain.csv").write_text("text\n洛阳市暴雨导致停课\n")
+    run(
+        "train",
+        tmp_path / "train.txt",
+        tmp_path / "plain.csv",
+        "--from",
+        "shipped",
+        "--out",
+        tmp_path,
+        "--student-epochs",
+        30,
+    )
+    lines = run("extract", tmp_path / "posts.csv", "--model", tmp_path / "student.onnx").splitlines()
+    known, learnt = ({span.get("class") for span in json.loads(line)["spans"]} for line in lines)
+    assert "PowerOutage" in known
+    assert "CropLoss" in learnt
 
 
 def test_swapped_names_and_places_keep_their_offsets():
@@ -94,21 +130,3 @@ def test_swapped_names_and_places_keep_their_offsets():
 )
 def test_copies_and_excerpts_of_a_held_out_text_are_held_out(text, held):
     assert (text in HeldOut(["昨天夜里全市普降大暴雨，多条道路出现积水"])) is held
-
-
-@pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ({"spans": [SPAN | {"end": 9}]}, "outside the text"),
-        ({"spans": [SPAN | {"class": "Drizzle"}]}, "no hazard class called Drizzle"),
-        ({"spans": [SPAN | {"status": None}]}, "needs a status"),
-        ({"spans": [SPAN, SPAN]}, "overlap"),
-        ({"causes": [[0, 1]]}, "not there"),
-        ({"relevant": "yes"}, "Expected `bool"),
-    ],
-)
-def test_a_bad_label_is_refused_with_its_row(change, message, tmp_path):
-    good = {"text": "暴雨来了", "relevant": True, "spans": [SPAN]}
-    (tmp_path / "labels.jsonl").write_text(f"{json.dumps(good)}\n{json.dumps(good | change)}")
-    with pytest.raises(StormChainError, match=f"row 2: .*{message}"):
-        list(read_labels(tmp_path / "labels.jsonl", load_schema().tagger_classes))
