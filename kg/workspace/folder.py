@@ -18,6 +18,7 @@ class Folder:
         self.path = path
         self.records_file = path / "records.sqlite"
         self.graph_file = path / "graph.sqlite"
+        self.ledger_file = path / "exported.sha256"
 
     def store(self) -> EmbeddedStore:
         """The graph, for reading."""

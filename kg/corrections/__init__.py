@@ -1,0 +1,1 @@
+"""What a user has put right, applied each time that the graph is derived."""

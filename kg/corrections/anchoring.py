@@ -1,0 +1,92 @@
+"""Find what an anchor points to now, though its text was tagged again, or gave way to a longer copy."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from os.path import commonprefix
+from typing import Generic, TypeVar
+
+from extraction.folding import fold
+from extraction.records import Mention
+from kg.corrections.records import Anchor
+from kg.keys import content_id
+from kg.nesting import lineage
+from kg.sources import Evidence, Source
+
+_Holder = TypeVar("_Holder")
+_CONTEXT = 40
+
+# The key of a source's kept text, and the index of one of its spans.
+Spot = tuple[str, int]
+
+
+class Spans:
+    def __init__(self, sources: Sequence[Source]) -> None:
+        self._texts = {r.key: (source, r.document.text) for source in sources for r in (source.kept, *source.copies)}
+
+    def find(self, anchor: Anchor) -> Spot | None:
+        """The span of an event or a storm's name that shares most with the anchor."""
+        if anchor.document not in self._texts:
+            return None
+        source, text = self._texts[anchor.document]
+        start = _carried(text, anchor, source.kept.document.text)
+        if start is None:
+            return None
+        end = start + anchor.end - anchor.start
+        shared = {
+            index: min(span.end, end) - max(span.start, start)
+            for index, span in enumerate(source.reading.spans)
+            if (span.kind or span.element == "name") and span.start < end and start < span.end
+        }
+        return (source.kept.key, max(shared, key=shared.__getitem__)) if shared else None
+
+
+class Holders(Generic[_Holder]):
+    """What holds each mention: an event, say, or a disaster."""
+
+    def __init__(self, spans: Spans, held: Iterable[tuple[_Holder, Iterable[Evidence]]]) -> None:
+        self._spans = spans
+        self._held: dict[Spot, list[tuple[_Holder, Mention]]] = defaultdict(list)
+        for holder, evidence in held:
+            for source, mention in evidence:
+                self._held[source.kept.key, mention.span].append((holder, mention))
+
+    def of_most(self, anchors: Iterable[Anchor]) -> _Holder | None:
+        votes = Counter(
+            holder
+            for anchor in anchors
+            if (spot := self._spans.find(anchor))
+            for holder in at_place(self._held.get(spot, []), anchor.place)
+        )
+        return next((holder for holder, _ in votes.most_common(1)), None)
+
+
+def place_mark(code: str | None) -> str | None:
+    """A road's code holds words of the text, which must not outlive it."""
+    return code and content_id(code)
+
+
+def at_place(held: Sequence[tuple[_Holder, Mention]], mark: str | None) -> list[_Holder]:
+    """Of one span's mentions, the only one, or that at a marked place, or else those within it."""
+    if len(held) == 1 or not mark:
+        return [holder for holder, _ in held]
+    placed = [(holder, [*map(place_mark, lineage(m.place.code))]) for holder, m in held if m.place]
+    exactly = [holder for holder, around in placed if mark == around[0]]
+    return exactly or [holder for holder, around in placed if mark in around]
+
+
+def _carried(text: str, anchor: Anchor, copy: str) -> int | None:
+    """Where the anchor's words start in a copy of its text: the occurrence with the most alike around it."""
+    if text == copy:
+        return anchor.start
+    text, copy = fold(text), fold(copy)
+    words = text[anchor.start : anchor.end]
+
+    def around(whole: str, start: int) -> tuple[str, str]:
+        return whole[max(start - _CONTEXT, 0) : start][::-1], whole[start : start + len(words) + _CONTEXT]
+
+    def likeness(start: int) -> int:
+        return sum(
+            len(commonprefix(pair)) for pair in zip(around(text, anchor.start), around(copy, start), strict=True)
+        )
+
+    return max((n for n in range(len(copy)) if copy.startswith(words, n)), key=likeness, default=None)

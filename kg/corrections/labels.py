@@ -1,0 +1,62 @@
+"""The texts whose spans or causes were corrected, as rows that `stormchain train` takes."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from msgspec.structs import replace
+
+from extraction.records import Mention, Span
+from extraction.training.labels import Labelled
+from kg.corrections.corrector import Corrector
+from kg.sources import Source
+from ontology.owl import load_schema
+from ontology.schema import Schema
+
+
+def corrected_labels(corrector: Corrector, schema: Schema, mask: Callable[[str], str]) -> Iterator[Labelled]:
+    """All that the user left alone in such a text is labelled as it was read."""
+    unlinked: dict[str, set[tuple[int, int]]] = defaultdict(set)
+    for cause, effect in corrector.rejected_links:
+        for source, caused in effect.evidence:
+            # A cyclone is also given as a cause by its bare name, which is no evidence of its event.
+            evidence = cause.evidence if cause.place else cause.disaster.evidence()
+            causes = (m for other, m in evidence if other is source and m.kind == cause.kind.name)
+            unlinked[source.kept.key] |= {(mention.span, caused.span) for mention in causes}
+    for before, after in zip(corrector.uncorrected, corrector.sources, strict=True):
+        spans = dict(enumerate(before.reading.spans)) if after is before else _spans(before, after, schema)
+        causes_left = [pair for pair in before.reading.causes if pair not in unlinked.get(before.kept.key, ())]
+        if (tuple(spans.values()), tuple(causes_left)) != (before.reading.spans, before.reading.causes):
+            taught = {n: known for n, span in spans.items() if (known := _for_the_tagger(span, schema))}
+            index = {old: new for new, old in enumerate(taught)}
+            yield Labelled(
+                mask(before.kept.document.text),
+                spans=tuple(taught.values()),
+                causes=tuple((index[a], index[b]) for a, b in causes_left if a in index and b in index),
+                relevant=True,
+            )
+
+
+def _spans(before: Source, after: Source, schema: Schema) -> dict[int, Span]:
+    """A span that lists several places changes only when all its mentions do."""
+    mentions: dict[int, list[Mention]] = defaultdict(list)
+    for mention in after.reading.mentions:
+        mentions[mention.span].append(mention)
+    rejected = {mention.span for mention in before.reading.mentions} - set(mentions)
+    spans = {n: span for n, span in enumerate(before.reading.spans) if n not in rejected}
+    for n, (first, *others) in mentions.items():
+        if first.corrected and all((other.kind, other.status) == (first.kind, first.status) for other in others):
+            spans[n] = replace(
+                spans[n], element=schema.classes[first.kind].element, kind=first.kind, status=first.status
+            )
+    return spans
+
+
+def _for_the_tagger(span: Span, schema: Schema) -> Span | None:
+    """The tagger learns the shipped classes. Any other is taught as its nearest ancestor among them, or not at all."""
+    if not span.kind:
+        return span
+    shipped = load_schema().classes
+    for name in (span.kind, *schema.classes[span.kind].ancestors):
+        if name in shipped and shipped[name].wordings:
+            return replace(span, kind=name, element=shipped[name].element)
+    return None
