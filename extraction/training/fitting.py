@@ -73,15 +73,16 @@ def _loss(network: Network, batch: list[Example], teacher: Network | None, state
     states = network.states(ids, mask)
     scores = network.heads(states, mask)
     loss = label_loss(network, scores, _context(network, batch), targets, mask)
-    if teacher:
-        rows = [example.states for example in batch if example.states is not None]
-        wanted = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True).to(DEVICE).float()
+    if teacher and (shown := {n: e.states for n, e in enumerate(batch) if e.states is not None}):
+        wanted = torch.nn.utils.rnn.pad_sequence([*shown.values()], batch_first=True).to(DEVICE).float()
+        part = list(shown), slice(wanted.shape[1])
+        targets = Targets.of([batch[n] for n in shown], network.scheme, DEVICE)
         with torch.no_grad():
-            taught, _ = teacher.heads(wanted, mask)
-        loss = loss / 2 + imitation_loss(network, scores[0], taught, targets, mask)
-        loss = loss + state_weight * (states - wanted)[mask].square().mean(-1).sum()
-        if verdicts := {n: example.verdict for n, example in enumerate(batch) if example.verdict}:
-            loss = loss + verdict_loss(scores[1][list(verdicts)], torch.tensor([*verdicts.values()], device=DEVICE))
+            taught, _ = teacher.heads(wanted, mask[part])
+        loss = loss / 2 + imitation_loss(network, scores[0][part], taught, targets, mask[part])
+        loss = loss + state_weight * (states[part] - wanted)[mask[part]].square().mean(-1).sum()
+    if verdicts := {n: example.verdict for n, example in enumerate(batch) if example.verdict}:
+        loss = loss + verdict_loss(scores[1][list(verdicts)], torch.tensor([*verdicts.values()], device=DEVICE))
     return loss / mask.sum()
 
 

@@ -68,8 +68,12 @@ def train(
     if student_epochs and (source := tutor or teacher):
 
         def lessons_taught() -> list[Example]:
-            taught = teach(source, [*examples, *map(Example, texts)])
-            return judge(teacher, taught) if tutor and teacher else taught
+            if not tutor:
+                return teach(source, [*examples, *map(Example, texts)])
+            # A model has nothing to teach itself where there are labels: it would only hold on to its mistakes.
+            taught = teach(tutor, [*(e for e in examples if not e.tagging), *map(Example, texts)])
+            taught = [replace(e, verdict=()) if e.emotion or e.relevant is not None else e for e in taught]
+            return [*(e for e in examples if e.tagging), *(judge(teacher, taught) if teacher else taught)]
 
         taught = _kept(lessons_taught, checkpoint("taught", texts))
         places = (name for place in gazetteer() for name in (place.name, place.name[:-1]) if len(name) > 1)
