@@ -7,6 +7,7 @@ import click
 
 from app.commands.browse import chain, disasters
 from app.commands.build import build, demo
+from app.commands.correct import correct
 from app.commands.export import export
 from app.commands.extract import extract
 from app.commands.query import query
@@ -31,7 +32,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[demo, build, extract, disasters, chain, query, view, export, train, annotate, evaluate],
+    commands=[demo, build, extract, disasters, chain, query, view, correct, export, train, annotate, evaluate],
 )
 @click.version_option(package_name="stormchain")
 def cli() -> None:

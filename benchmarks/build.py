@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from extraction.reading import read_documents
+from extraction.reading import read
 
 LEAST_RATIO, MOST_MEGABYTES = 10, 1500
 BATCH, LENGTH, BATCHES = 16, 64, 12
@@ -53,7 +53,7 @@ def baseline(text: str) -> float:
 
 
 def main(files: list[Path]) -> None:
-    texts = [document.text for document in read_documents(files)]
+    texts = [document.text for document in read(*files).documents]
     characters = sum(map(len, texts))
     runs: dict[str, list[tuple[float, float]]] = {}
     for _ in range(REPEATS):

@@ -146,6 +146,7 @@ class Mention(Struct, frozen=True, kw_only=True):
     storm: str | None = None
     storm_stated: bool = False  # its own sentence names the storm
     topic: bool = False  # it stands in a hashtag that only names a topic, so it is no evidence
+    corrected: tuple[str, ...] = ()  # what a user has set: class, place, time, status or figure
 
 
 class CycloneState(Struct, frozen=True, kw_only=True):

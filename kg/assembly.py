@@ -156,6 +156,7 @@ def _facts(draft: Draft, event: Event) -> dict[str, Value | None]:
         "time_basis": "posted",
         "first_reported": event.first_reported,
         "sources": event.sources,
+        "corrected": any(mention.corrected for _, mention in event.evidence) or None,
     } | _times(event.period)
 
 

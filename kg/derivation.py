@@ -8,11 +8,13 @@ from kg.assembly import assemble
 from kg.chains.gate import Gate, Reason
 from kg.chains.inferred import infer_links
 from kg.chains.stated import stated_links
+from kg.corrections.corrector import Corrector
+from kg.corrections.records import Correction
 from kg.disasters.filing import group_into_disasters
-from kg.fusion.story import tell
+from kg.fusion.story import Story, tell
 from kg.graph import Graph
 from kg.masking import mask
-from kg.sources import Record, independent_sources
+from kg.sources import Record, Source, independent_sources
 from ontology.schema import Schema
 
 
@@ -21,22 +23,30 @@ class Knowledge(NamedTuple):
 
     schema: Schema
     masked: bool = True
+    corrections: tuple[Correction, ...] = ()
 
 
 class Derived(NamedTuple):
     graph: Graph
     turned_away: Mapping[Reason, int]
+    corrector: Corrector
 
 
 def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
     schema = knowledge.schema
     sources = independent_sources(records, Grounder(schema))
-    disasters = group_into_disasters(sources, schema)
-    stories = {disaster: tell(disaster, schema) for disaster in disasters}
+    corrector = Corrector(knowledge.corrections, sources, schema)
+
+    def stories_of(sources: list[Source]) -> list[Story]:
+        disasters = corrector.regroup(group_into_disasters(sources, schema))
+        return [tell(disaster, schema) for disaster in disasters]
+
+    sources = corrector.edit(stories_of)
+    stories = {story.disaster: story for story in corrector.amend(stories_of(sources))}
     gate = Gate(schema)
     for link in stated_links(list(stories.values())):
         gate.admit(link)
     for disaster, story in stories.items():
         infer_links(story, stories[disaster.brought_by].cyclone if disaster.brought_by else None, gate)
     graph = assemble(sources, list(stories.values()), gate.admitted, schema, mask if knowledge.masked else str)
-    return Derived(graph, gate.turned_away)
+    return Derived(graph, gate.turned_away, corrector)

@@ -46,9 +46,19 @@ class Draft:
                 author=author,
                 url=document.url,
                 file=document.file,
+                sheet=document.sheet,
                 row=document.row,
-                emotion=record.tagging.emotion,
+                reposts=document.reposts,
+                comments=document.comments,
+                likes=document.likes,
+                check_in=document.check_in and self.mask(document.check_in),
+                ip_region=document.ip_region,
+                truncated=document.truncated or None,
+                quoted=document.quoted or None,
+                emotion=None if document.quoted else record.tagging.emotion,
             )
+            if record.parent:
+                self.edge(record.key, "REPLIES_TO", record.parent)
             if record is source.kept:
                 self._texts[source] = text, [0, *(end for _, end in sentences(text))]
             else:

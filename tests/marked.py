@@ -47,7 +47,8 @@ class Built:
     """The graph of some (time, marked text) posts, with short ways to look into it."""
 
     def __init__(self, *posts, **knowledge):
-        self.graph, self.turned_away = derive([record(*post) for post in posts], Knowledge(load_schema(), **knowledge))
+        derived = derive([record(*post) for post in posts], Knowledge(load_schema(), **knowledge))
+        self.graph, self.turned_away = derived.graph, derived.turned_away
         self._nodes = {node.key: node.properties | {"key": node.key} for node in self.graph.nodes}
 
     def nodes(self, label):

@@ -17,6 +17,8 @@ EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
 @click.command()
 @click.argument("inputs", metavar="FILE_OR_DIR...", nargs=-1, type=options.INPUT)
 @options.workspace
+@options.columns
+@options.collected
 @click.option(
     "--disaster", metavar="NAME", help="File the texts that name no cyclone under this disaster. '' undoes it."
 )
@@ -28,6 +30,8 @@ EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
 def build(
     inputs: tuple[Path, ...],
     workspace: Workspace,
+    columns: dict[str, str],
+    collected: str | None,
     disaster: str | None,
     model: Path | None,
     neo4j: str | None,
@@ -37,15 +41,23 @@ def build(
 ) -> None:
     """Add files of posts or news to a workspace.
 
-    A file is JSON Lines, CSV or Excel, with the columns id, time and text. With no file, the graph is derived again
-    from the texts that the workspace holds.
+    A file is a table of posts (CSV, Excel, JSON) or a saved article (text, HTML, Word). With no file, the graph is
+    derived again from the texts that the workspace holds.
     """
     if not inputs and not workspace.files():
         raise click.UsageError("Give a file or folder to build from.")
     if replace and not neo4j:
         raise click.UsageError("--replace goes with --neo4j.")
     with progress_bars() as progress:
-        summary = workspace.add(*inputs, disaster=disaster, model=model, masked=mask, progress=progress)
+        summary = workspace.add(
+            *inputs,
+            columns=columns,
+            collected=collected,
+            disaster=disaster,
+            model=model,
+            masked=mask,
+            progress=progress,
+        )
     if as_json:
         print_json(summary)
     else:

@@ -119,9 +119,12 @@ def evaluate(labels: tuple[Path, ...], model: Path | None, rules: bool, ltp: str
 
 
 def _texts(paths: tuple[Path, ...]) -> list[str]:
-    from extraction.reading import read_documents
+    from extraction.reading import read
 
-    return [document.text for document in read_documents(paths)]
+    documents, unreadable = read(*paths)
+    if unreadable:
+        raise StormChainError(str(unreadable[0]))
+    return [document.text for document in documents]
 
 
 def _annotated(texts: list[str], schema: "Schema", *, ltp: str | None) -> "list[Labelled]":

@@ -55,13 +55,18 @@ def _places(text: str, store: Store) -> str:
 def _classes(text: str, _: Store) -> list[str]:
     """A class, by its name, its label or a wording, with all the classes under it."""
     schema = _schema()
+    chosen = find_class(text, schema)
+    return sorted(name for name in schema.classes if schema.is_a(name, chosen))
+
+
+def find_class(text: str, schema: "Schema") -> str:
     kinds = schema.classes.values()
     names = {wording: kind.name for kind in kinds for wording in kind.wordings}
     names |= {name.lower(): kind.name for kind in kinds for name in (kind.label_en, kind.label_zh, kind.name)}
     if not (chosen := (names | {EVENT.lower(): EVENT}).get(text.lower())):
         hint = suggestion(text, [*schema.classes, *(kind.label_zh for kind in kinds)])
         raise ValueError(f"{hint}Give a class of the ontology, by its name or its Chinese label.")
-    return sorted(name for name in schema.classes if schema.is_a(name, chosen))
+    return chosen
 
 
 def _property(text: str, _: Store) -> str:

@@ -1,12 +1,12 @@
 """The public API. The pipeline, pandas and the Neo4j driver are imported on use, so that reading starts quickly."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
+from datetime import date
 from os import PathLike, fspath
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from extraction.records import Document
 from kg.cookbook.arguments import Store, arguments
 from kg.cookbook.queries import find_query, is_name
 from kg.exports.formats import DEFAULT_NAME, Format, destination, writers
@@ -16,6 +16,7 @@ from kg.stores.embedded import EmbeddedStore
 from kg.stores.rows import Rows
 from kg.views.chain import Chain, read_chain
 from kg.views.disasters import DisasterRow, find_disaster, list_disasters
+from kg.workspace.corrections import Corrections
 from kg.workspace.folder import Folder
 from kg.workspace.summary import Progress, Summary
 from ontology.errors import StormChainError
@@ -23,6 +24,7 @@ from ontology.errors import StormChainError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+    from extraction.reading import Input
     from kg.stores.neo4j_loading import Changes
 
 DEFAULT_PATH = Path("stormchain-workspace")
@@ -37,24 +39,29 @@ class Workspace:
             raise StormChainError("The workspace's path is empty. Give a folder.")
         self.path = Path(path)
         self._folder = Folder(self.path)
+        self.corrections = Corrections(self._folder)
 
     def add(
         self,
-        *inputs: "str | PathLike[str] | DataFrame",
+        *inputs: "Input",
+        columns: Mapping[str, str] | None = None,
+        collected: str | date | None = None,
         disaster: str | None = None,
         model: str | PathLike[str] | None = None,
         masked: bool | None = None,
         progress: Progress = lambda stage, done, total: None,
     ) -> Summary:
-        """Add files, folders or DataFrames, and derive the graph again. Bad input changes nothing.
+        """Add files, folders or DataFrames, and derive the graph again. A bad file changes nothing.
 
+        `columns` names any field's column, as {"text": "描述"}. `collected` dates posting times such as 5分钟前.
         `disaster` files the texts that name no cyclone, and "" undoes that. `model` comes from `stormchain train`.
         `masked=False` leaves phone and identity numbers in the graph, until a later call sets it back.
         """
+        from extraction.reading import read
         from extraction.tagging.tagger import Tagger
         from kg.workspace.building import build
 
-        documents = [document for source in inputs for document in _documents(source)]
+        documents, unreadable = read(*inputs, columns=columns, collected=collected)
         tagger = Tagger(Path(model)) if model else None
         with self._folder.writing() as records:
             if masked is not None:
@@ -126,7 +133,7 @@ class Workspace:
         format, paths = destination(fspath(path), format)
         chosen = None if disaster is None else find_disaster(self.disasters(), disaster)
         graph = one_disaster(self._folder.store().read(), chosen.id) if chosen else self._folder.store().read()
-        save(writers(graph, format, paths), ledger=self.path / "exported.sha256", force=force)
+        save(writers(graph, format, paths), ledger=self._folder.ledger_file, force=force)
         return paths
 
     def load_neo4j(self, uri: str, *, replace: bool = False) -> "Changes":
@@ -143,18 +150,3 @@ class Workspace:
         from kg.stores.neo4j import Neo4jStore
 
         return Neo4jStore(neo4j)
-
-
-def _documents(source: "str | PathLike[str] | DataFrame") -> Iterator[Document]:
-    from extraction.reading import documents_from_rows, read_documents
-
-    if isinstance(source, str | PathLike):
-        return read_documents([Path(source)])
-    from pandas import DataFrame
-
-    if not isinstance(source, DataFrame):
-        raise StormChainError(
-            f"Give each file, folder or DataFrame as its own argument, not a {type(source).__name__}."
-        )
-    table = source.reset_index(drop=not any(source.index.names), allow_duplicates=True)  # a named index is a column
-    return documents_from_rows(table.rename(columns=str).to_dict("records"), "DataFrame")  # type: ignore[arg-type]
