@@ -10,6 +10,7 @@ from app.commands.build import build, demo
 from app.commands.correct import correct
 from app.commands.export import export
 from app.commands.extract import extract
+from app.commands.opinion import opinion
 from app.commands.query import query
 from app.commands.train import annotate, evaluate, train
 from app.commands.view import view
@@ -32,7 +33,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[demo, build, extract, disasters, chain, query, view, correct, export, train, annotate, evaluate],
+    commands=[demo, build, extract, disasters, chain, query, opinion, view, correct, export, train, annotate, evaluate],
 )
 @click.version_option(package_name="stormchain")
 def cli() -> None:

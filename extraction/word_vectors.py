@@ -18,6 +18,7 @@ class WordVectors:
         with np.load(path) as file:
             words, self._vectors = file["words"].tolist(), file["vectors"].astype(np.float32)
             counts = dict(zip(words, file["counts"].tolist(), strict=True))
+        self.words: list[str] = words
         self._rows = {word: row for row, word in enumerate(words)}
         # jieba gets our vocabulary for its dictionary: its own takes a second to load, and cuts out words we lack.
         self._cutter = jieba.Tokenizer()

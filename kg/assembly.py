@@ -6,8 +6,8 @@ from extraction.grounding.places import gazetteer
 from extraction.records import Period, Place
 from kg.chains.gate import Link
 from kg.drafting import Draft
-from kg.fusion.course import State, commonest
 from kg.fusion.events import Event
+from kg.fusion.states import State
 from kg.fusion.story import Story
 from kg.graph import Graph, Value
 from kg.keys import content_id
@@ -33,7 +33,7 @@ def assemble(
             _figures(draft, event)
         for event in story.not_occurred:
             _not_occurred(draft, event)
-        for state in story.states:
+        for state in (*story.states, *story.forecasts):
             _state(draft, state, story)
     for relation, link in links:
         _link(draft, relation, link)
@@ -64,7 +64,16 @@ def _disaster(draft: Draft, story: Story) -> None:
 def _event(draft: Draft, event: Event, story: Story) -> None:
     latest = {figure.measure.property: figure.measure.value for figure in event.figures if figure.latest}
     labels = (*reversed(event.kind.ancestors), event.kind.name)
-    draft.node(event.id, labels, **(latest | _facts(draft, event)), phase=story.phase(event), level=event.level)
+    draft.node(
+        event.id,
+        labels,
+        **(latest | _facts(draft, event)),
+        phase=story.phase(event),
+        level=event.level,
+        warns_of=event.warns_of,
+        ended_by=event.ended_by,
+        confidence=event.confidence,
+    )
     draft.edge(event.id, "PART_OF", event.disaster.id)
     draft.locate(event.id, event.place)
     draft.cite(_spans(event.evidence), "REPORTS", event.id)
@@ -112,28 +121,26 @@ def _not_occurred(draft: Draft, event: Event) -> None:
 
 
 def _state(draft: Draft, state: State, story: Story) -> None:
-    reports, place = [report for _, report in state.reports], state.place
-    measures = [measure for report in reports for measure in report.measures]
-    readings = {
-        name: commonest(m.value for m in measures if m.property == name) for name in {m.property for m in measures}
-    }
-    lon, lat = commonest(report.point for report in reports) or ((place.lon, place.lat) if place else (None, None))
+    """A forecast has its own label and edge, so that no query for the course can take one by mistake."""
+    label, kind = ("TyphoonForecast", "HAS_FORECAST") if state.basis == "forecast" else ("TyphoonState", "HAS_STATE")
+    place = state.place
     key = draft.node(
-        content_id(story.disaster.id, state.period, state.action, place and place.code),
-        ("TyphoonState",),
-        **dict(sorted(readings.items())),
+        content_id(story.disaster.id, state.basis, state.period, state.action, place, state.agency, state.issued),
+        (label,),
+        **state.readings,
+        **state.position,
+        basis=state.basis,
         time=state.period.start,
         end_time=state.period.end,
+        issued=state.issued,
         action=state.action,
-        grade=commonest(report.grade for report in reports),
-        agency=commonest(report.agency and draft.mask(report.agency) for report in reports),
-        lon=lon,
-        lat=lat,
+        grade=state.grade,
+        agency=state.agency and draft.mask(state.agency),
         sources=len({source for source, _ in state.reports}),
     )
-    draft.edge(story.disaster.id, "HAS_STATE", key)
+    draft.edge(story.disaster.id, kind, key)
     draft.locate(key, place)
-    draft.cite(((source, report.span) for source, report in state.reports), "STATES", key)
+    draft.cite(((source, said.span) for source, said in state.reports), "STATES", key)
 
 
 def _link(draft: Draft, relation: Relation, link: Link) -> None:

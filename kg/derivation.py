@@ -10,10 +10,14 @@ from kg.chains.inferred import infer_links
 from kg.chains.stated import stated_links
 from kg.corrections.corrector import Corrector
 from kg.corrections.records import Correction
+from kg.disasters.best_tracks import Track
 from kg.disasters.filing import group_into_disasters
 from kg.fusion.story import Story, tell
 from kg.graph import Graph
 from kg.masking import mask
+from kg.opinion.choices import OpinionKnowledge
+from kg.opinion.graphing import with_opinion
+from kg.opinion.quoted_events import with_quoted_events
 from kg.sources import Record, Source, independent_sources
 from ontology.schema import Schema
 
@@ -23,6 +27,8 @@ class Knowledge(NamedTuple):
 
     schema: Schema
     masked: bool = True
+    tracks: Sequence[Track] = ()
+    opinion: OpinionKnowledge = OpinionKnowledge()
     corrections: tuple[Correction, ...] = ()
 
 
@@ -34,11 +40,12 @@ class Derived(NamedTuple):
 
 def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
     schema = knowledge.schema
-    sources = independent_sources(records, Grounder(schema))
+    grounder = Grounder(schema)
+    sources = with_quoted_events(independent_sources(records, grounder), knowledge.opinion.events, grounder, schema)
     corrector = Corrector(knowledge.corrections, sources, schema)
 
     def stories_of(sources: list[Source]) -> list[Story]:
-        disasters = corrector.regroup(group_into_disasters(sources, schema))
+        disasters = corrector.regroup(group_into_disasters(sources, schema, knowledge.tracks))
         return [tell(disaster, schema) for disaster in disasters]
 
     sources = corrector.edit(stories_of)
@@ -49,4 +56,5 @@ def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
     for disaster, story in stories.items():
         infer_links(story, stories[disaster.brought_by].cyclone if disaster.brought_by else None, gate)
     graph = assemble(sources, list(stories.values()), gate.admitted, schema, mask if knowledge.masked else str)
+    graph = with_opinion(graph, records, stories.values(), knowledge.opinion)
     return Derived(graph, gate.turned_away, corrector)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from app.commands import options
+from app.commands.opinion import ask_language_model, language_model
 from app.printing.chain import print_chain
 from app.printing.summary import print_changes, print_summary
 from app.printing.terminal import print_json, progress_bars, say
@@ -22,10 +23,19 @@ EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
 @click.option(
     "--disaster", metavar="NAME", help="File the texts that name no cyclone under this disaster. '' undoes it."
 )
+@click.option(
+    "--track",
+    "tracks",
+    multiple=True,
+    type=click.Path(dir_okay=False),
+    metavar="FILE",
+    help="Add a CMA best track, such as CH2018BST.txt. It is remembered.",
+)
 @options.model
 @click.option("--neo4j", metavar="URI", help="Also load the graph into Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD.")
 @options.replace
 @click.option("--mask/--no-mask", default=None, help="Hide phone and identity numbers (the default). It is remembered.")
+@language_model
 @options.as_json
 def build(
     inputs: tuple[Path, ...],
@@ -33,10 +43,14 @@ def build(
     columns: dict[str, str],
     collected: str | None,
     disaster: str | None,
+    tracks: tuple[str, ...],
     model: Path | None,
     neo4j: str | None,
     replace: bool,
     mask: bool | None,
+    llm: str | None,
+    llm_model: str | None,
+    llm_timeout: float,
     as_json: bool,
 ) -> None:
     """Add files of posts or news to a workspace.
@@ -54,6 +68,7 @@ def build(
             columns=columns,
             collected=collected,
             disaster=disaster,
+            tracks=tracks,
             model=model,
             masked=mask,
             progress=progress,
@@ -62,6 +77,8 @@ def build(
         print_json(summary)
     else:
         print_summary(summary, workspace)
+    if llm is not None:
+        ask_language_model(workspace, llm, llm_model, llm_timeout)
     if neo4j:
         print_changes(workspace.load_neo4j(neo4j, replace=replace))
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, TypeAlias, cast
+from typing import TYPE_CHECKING, TypeAlias, cast, get_args
 
+from extraction.records import Emotion
 from kg.cookbook.queries import Kind, Parameter, Query, suggestion
 from kg.stores.embedded import EmbeddedStore
 from kg.views.disasters import find_disaster, list_disasters
@@ -79,9 +80,9 @@ def _property(text: str, _: Store) -> str:
     return names[text.lower()]
 
 
-def _level(text: str, _: Store) -> str:
-    if text.lower() not in _LEVELS:
-        raise ValueError(f"Give one of {', '.join(_LEVELS)}.")
+def _one_of(choices: tuple[str, ...], text: str) -> str:
+    if text.lower() not in choices:
+        raise ValueError(f"Give one of {', '.join(choices)}.")
     return text.lower()
 
 
@@ -102,7 +103,8 @@ _READERS: dict[Kind, Callable[[str, Store], object]] = {
     "place": _places,
     "class": _classes,
     "property": _property,
-    "level": _level,
+    "level": lambda text, _: _one_of(_LEVELS, text),
+    "emotion": lambda text, _: _one_of(get_args(Emotion), text),
     "integer": _integer,
     "text": lambda text, _: text,
 }

@@ -12,9 +12,9 @@ from msgspec import Struct
 
 from ontology.errors import StormChainError
 
-Kind = Literal["disaster", "place", "class", "property", "level", "integer", "text"]
+Kind = Literal["disaster", "place", "class", "property", "level", "emotion", "integer", "text"]
 
-TOPICS = ("chains", "losses", "times", "responses", "evidence")
+TOPICS = ("chains", "losses", "times", "responses", "opinion", "evidence")
 
 
 class Parameter(Struct, frozen=True, forbid_unknown_fields=True):

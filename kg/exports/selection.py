@@ -6,7 +6,7 @@ from kg.exports.index import Index
 from kg.graph import Graph, Node
 
 _SURROUNDINGS = (
-    *("PART_OF", "HAS_FIGURE", "HAS_STATE", "CARRIED_OUT_BY", "AFFECTS"),
+    *("PART_OF", "HAS_FIGURE", "HAS_STATE", "HAS_FORECAST", "CARRIED_OUT_BY", "AFFECTS"),
     *("LOCATED_IN", "MENTIONS", "WITHIN", "INCLUDES"),
 )
 
@@ -22,7 +22,7 @@ def one_disaster(graph: Graph, disaster_id: str) -> Graph:
     disasters = [chosen, *index.targets(chosen, "BRINGS")]
     events = [event for disaster in disasters for event in index.sources(disaster, "PART_OF")]
     causes = [cause for event in events for cause in index.sources(event, "INDUCES", "PROMPTS", "EFFECT")]
-    about = [node for disaster in disasters for node in index.sources(disaster, "ABOUT")]
+    about = [node for disaster in disasters for node in index.sources(disaster, "ABOUT", "THEME_OF")]
 
     def onward(node: Node) -> list[Node]:
         return index.targets(node, *_SURROUNDINGS) + index.sources(node, "REPORTS", "STATES", "COPY_OF")

@@ -2,9 +2,17 @@
 
 from kg.corrections.keeping import stored_corrections
 from kg.derivation import Knowledge
+from kg.disasters.best_tracks import TRACK, decode_tracks
+from kg.opinion.choices import stored_opinion
 from kg.workspace.record_file import RecordFile
 from ontology.owl import load_schema
 
 
 def stored_knowledge(records: RecordFile) -> Knowledge:
-    return Knowledge(load_schema(), masked=records.setting("masked") != 0, corrections=stored_corrections(records))
+    return Knowledge(
+        load_schema(),
+        masked=records.setting("masked") != 0,
+        tracks=decode_tracks(records.attached(TRACK).values()),
+        opinion=stored_opinion(records),
+        corrections=stored_corrections(records),
+    )

@@ -1,6 +1,6 @@
 """The public API. The pipeline, pandas and the Neo4j driver are imported on use, so that reading starts quickly."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from datetime import date
 from os import PathLike, fspath
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from extraction.reading import Input
+    from kg.opinion.analysis import Opinion
+    from kg.opinion.setup import OpinionSetup
     from kg.stores.neo4j_loading import Changes
 
 DEFAULT_PATH = Path("stormchain-workspace")
@@ -48,6 +50,7 @@ class Workspace:
         collected: str | date | None = None,
         disaster: str | None = None,
         model: str | PathLike[str] | None = None,
+        tracks: Iterable[str | PathLike[str]] = (),
         masked: bool | None = None,
         progress: Progress = lambda stage, done, total: None,
     ) -> Summary:
@@ -55,15 +58,19 @@ class Workspace:
 
         `columns` names any field's column, as {"text": "描述"}. `collected` dates posting times such as 5分钟前.
         `disaster` files the texts that name no cyclone, and "" undoes that. `model` comes from `stormchain train`.
+        `tracks` are CMA best-track files, which are kept for the cyclones that the texts name.
         `masked=False` leaves phone and identity numbers in the graph, until a later call sets it back.
         """
         from extraction.reading import read
         from extraction.tagging.tagger import Tagger
+        from kg.disasters.best_tracks import TRACK, encode_tracks
         from kg.workspace.building import build
 
         documents, unreadable = read(*inputs, columns=columns, collected=collected)
+        tracked = encode_tracks(map(Path, tracks))
         tagger = Tagger(Path(model)) if model else None
         with self._folder.writing() as records:
+            records.attach(TRACK, tracked)
             if masked is not None:
                 records.set("masked", masked)
             store = EmbeddedStore(self._folder.graph_file)
@@ -88,6 +95,19 @@ class Workspace:
     def chain(self, name: str | None = None) -> Chain:
         """The chain of a disaster, given by its id, its name or a part of it. The default is the most reported."""
         return read_chain(self._folder.store(), find_disaster(self.disasters(), name))
+
+    def opinion(self, name: str | None = None, *, during: Sequence[date | str] | None = None) -> "Opinion":
+        """Public opinion on a disaster, or on the whole workspace. `during` is a first and last day for its phases."""
+        from kg.opinion.analysis import Opinion
+
+        return Opinion(self._folder, name, during=during)
+
+    @property
+    def opinion_setup(self) -> "OpinionSetup":
+        """The list of official accounts, phases to keep, and the language model."""
+        from kg.opinion.setup import OpinionSetup
+
+        return OpinionSetup(self._folder)
 
     def rows(
         self,
