@@ -5,6 +5,8 @@ from functools import cache
 from extraction.grounding.places import gazetteer
 from extraction.records import Place
 
+SPECIFIC = ("line", "spot", "photo")  # the levels below any division
+
 
 @cache
 def lineage(code: str) -> tuple[str, ...]:
@@ -21,7 +23,17 @@ def is_wide(place: Place) -> bool:
     return place.precision in ("province", "scope", "country")
 
 
+def is_specific(place: Place) -> bool:
+    return place.precision in SPECIFIC
+
+
+def division(place: Place) -> Place:
+    """The place itself, or the division around a specific one."""
+    return gazetteer().place(place.code.partition("/")[0])
+
+
 def above_township(place: Place) -> Place:
+    place = division(place)
     return gazetteer().place(lineage(place.code)[1]) if place.precision == "township" else place
 
 

@@ -8,7 +8,7 @@ from extraction.folding import fold
 from extraction.grounding.actors import actors
 from extraction.grounding.figures import level_of, measure_events
 from extraction.grounding.passage import Passage
-from extraction.grounding.places import locate
+from extraction.grounding.places import NO_OWN_PLACES, OwnPlaces, Site, locate
 from extraction.grounding.states import cyclone_states
 from extraction.grounding.storms import tie_storms
 from extraction.grounding.times import date_events
@@ -19,17 +19,19 @@ from ontology.schema import Schema
 
 
 class Grounder:
-    def __init__(self, schema: Schema) -> None:
+    def __init__(self, schema: Schema, own_places: OwnPlaces = NO_OWN_PLACES) -> None:
         self._schema = schema
+        self._own_places = own_places
         self._wordings = Wordings(schema)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes with the ontology, and with any code or data that a reading depends on."""
+        """Changes with the ontology, the user's places, and with any code or data that a reading depends on."""
         package = Path(__file__).parent.parent
         files = [*package.glob("*.py"), *package.glob("grounding/**/*.*")]
         contents = (path.read_bytes() for path in sorted(files) if path.suffix != ".pyc")
-        return sha256(b"".join([self._schema.fingerprint.encode(), *contents])).hexdigest()[:16]
+        given = self._schema.fingerprint + self._own_places.fingerprint
+        return sha256(b"".join([given.encode(), *contents])).hexdigest()[:16]
 
     def ground(self, document: Document, tagging: Tagging) -> Reading:
         if not tagging.relevant:
@@ -38,7 +40,7 @@ class Grounder:
         tagging = self._wordings.refine(text, tagging)
         spans, passage = tagging.spans, Passage(text, tagging.spans)
         datings = date_events(text, spans, document.time)
-        located = locate(text, spans)
+        located = locate(text, spans, check_in=document.check_in, ip_region=document.ip_region, own=self._own_places)
         measures = measure_events(text, spans, self._schema)
         storms, ties = tie_storms(passage, tagging.causes, document.time)
         organizations = actors(passage)
@@ -54,21 +56,22 @@ class Grounder:
                 kind=span.kind,
                 status=span.status or "occurred",
                 time=datings[index].period or posted,
-                place=place,
+                place=site.place,
                 measures=measures.get(index, ()),
                 as_of=datings[index].as_of,
                 relative_time=datings[index].relative,
                 place_stated=located.scenes[index].stated,
                 level=level_of(passage.quote(index)) if span.element == "response" else None,
                 organization=organizations.get(index),
-                spot=located.scenes[index].spot,
+                spot=site.spot,
+                place_candidates=site.candidates,
                 storm=ties[index].storm if index in ties else None,
                 storm_stated=index in ties and ties[index].stated,
                 topic=index in topics,
             )
             for index, span in enumerate(spans)
             if span.kind
-            for place in (index not in quoted and located.scenes[index].places) or (None,)
+            for site in ((Site(),) if index in quoted else located.scenes[index].sites)
         )
         states = cyclone_states(
             passage, self._schema, ties=ties, datings=datings, scenes=located.scenes, measures=measures

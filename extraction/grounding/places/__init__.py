@@ -1,6 +1,7 @@
 """Where things happened: a gazetteer, and the reading of a document's places against it."""
 
 from extraction.grounding.places.divisions import Gazetteer, gazetteer
-from extraction.grounding.places.scenes import Located, Scene, locate
+from extraction.grounding.places.own import OwnPlaces
+from extraction.grounding.places.scenes import NO_OWN_PLACES, Located, Scene, Site, locate
 
-__all__ = ["Gazetteer", "Located", "Scene", "gazetteer", "locate"]
+__all__ = ["NO_OWN_PLACES", "Gazetteer", "Located", "OwnPlaces", "Scene", "Site", "gazetteer", "locate"]

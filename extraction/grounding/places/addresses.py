@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from extraction.grounding.places.divisions import CHINA, gazetteer
 from extraction.grounding.places.names import INITIALS, names
+from extraction.grounding.places.spots import LONGEST, endings, standard
 
 _LONGEST_NAME = 15
 _LEAD = re.compile(r"(?:[中我]国(?=..)|[ ·•,\-—的]|首都(?!机场|国际))*")
@@ -23,11 +24,7 @@ _FACILITY = re.compile(
     r"[东西南北]?(?:[河江湖山溪岭湾港站桥村]|大桥|水库|[水大]坝|水电站|新干线|火车站|高铁站?|(?:国际)?机场|地铁站?|公园|广场|花园|大学|学院|"
     r"(?:人民)?医院|中学|小学|社区|小区|景区|隧道|码头|口岸|大厦)$"
 )
-_SPOT = re.compile(
-    r"(?:[路街道巷桥站库坝堤闸线港河江渠湖村苑园场厦楼院校馆店厂环口段寓湾]|胡同|高速|[高地]铁|城际|[小社景]区|[大中小]学|"
-    r"中心|码头|口岸|立交|枢纽|基地)$"
-)
-_SIDE = re.compile(r"(?:[东西南北左右两沿][岸侧端]|[上中下]游|附近|一带|[东西南北])$")
+_AREA = re.compile(r"[区县市镇乡州省部域带海面线边的等和及与、\d]$|街[道办]|沿|地区")
 _POSITION = re.compile(r"[北南]纬|[东西]经|\d°")
 _ABROAD = re.compile(
     rf"(?:[^\d路道速]{{2,12}}[省邦郡]|[^\d路道速]{{3,12}}州|[欧非美亚]洲|[东南中西][亚欧非])(?:{_BEARING})*+$"
@@ -54,8 +51,14 @@ class Address(NamedTuple):
     outermost: str | None = None  # the broadest place that it names for sure: 广东 in 广东台山
     members: tuple[str, ...] = ()  # it is all of these: 京津冀
     region: tuple[str, ...] = ()  # it is somewhere in these: 华南
-    spot: str | None = None
+    spot: str | None = None  # the specific place that it goes on to name
+    whole_spot: str | None = None  # what it names if it only seems to start with a division: 花园口村
+    rest: str = ""  # what follows its divisions
     abroad: bool = False  # unknown, but by its form not in China
+
+    @property
+    def is_sure(self) -> bool:
+        return len(self.candidates) == 1 and self.candidates[0][1] is Need.NOTHING
 
 
 class _Step(NamedTuple):
@@ -67,7 +70,7 @@ class _Step(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def parse(name: str) -> Address:
-    if _POSITION.search(name):
+    if len(name) > 2 * LONGEST or _POSITION.search(name):
         return Address()
     name = name[_skip(name, 0) :]
     steps = _steps(name)
@@ -85,10 +88,12 @@ def parse(name: str) -> Address:
     needs = (Need.NOTHING if len(steps) > 1 else _need(code, name[:end], last.short, rest) for code in codes)
     # 深圳机场 keeps its 深圳, without which it would name nothing.
     is_namesake = _FACILITY.match(rest) or rest.startswith(("大学", "湾", "港")) or (not rest and name.endswith("机场"))
-    spot = _spot(name[last.start :] if is_namesake else rest)
+    is_namesake = is_namesake or (last.short and rest in endings("generic") and not rest.endswith(("路", "道", "街")))
+    spot = standard(name[last.start :]) if is_namesake else standard(rest, any_ending=_is_landmark(rest, codes))
+    whole = standard(name) if len(steps) == 1 and last.short and rest else None
     line = gazetteer().lineage(gazetteer().common(codes) or CHINA)
     outermost = next((code for code in reversed(line) if code in steps[0].codes), None)
-    return Address(tuple(zip(codes, needs, strict=True)), outermost, spot=spot)
+    return Address(tuple(zip(codes, needs, strict=True)), outermost, spot=spot, whole_spot=whole, rest=rest)
 
 
 def _unlisted(name: str) -> Address:
@@ -97,7 +102,7 @@ def _unlisted(name: str) -> Address:
         within = parse(stretch[2])
         if not within.spot and any(len(code) == 6 for code, _ in within.candidates):
             return within._replace(spot=stretch[1])
-    return Address(spot=_spot(name), abroad=bool(_ABROAD.match(name)))
+    return Address(spot=standard(name), abroad=bool(_ABROAD.match(name)))
 
 
 def _skip(name: str, start: int) -> int:
@@ -105,9 +110,10 @@ def _skip(name: str, start: int) -> int:
     return lead.end() if lead else start
 
 
-def _spot(name: str) -> str | None:
-    name = _SIDE.sub("", name)
-    return name if len(name) > 1 and _SPOT.search(name) else None
+def _is_landmark(rest: str, codes: tuple[str, ...]) -> bool:
+    """What follows a city or county is a place in it, whatever its ending, unless it is an area or another division."""
+    is_local = all(map(gazetteer().is_local, codes))
+    return is_local and 3 <= len(rest) <= _LONGEST_NAME and not _AREA.search(rest) and not _step(rest, 0, ())
 
 
 def _wide_area(name: str, read: int) -> Address | None:

@@ -1,5 +1,6 @@
 """Settle which place each name means: by its sentence, then by its document, else at the level that is sure."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -7,6 +8,7 @@ from extraction.grounding.places.addresses import Address, Need
 from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.namings import Naming, Role
+from extraction.records import Span
 
 # A broader place wins a shared name, unless the narrower one's city is named: each step of support is worth two.
 _HEAD_START = {"province": 9.0, "country": 0.0, "sea": 0.0, "city": 0.0, "county": -3.0, "township": -6.5}
@@ -43,19 +45,41 @@ class _Context:
 _NO_CONTEXT = _Context()
 
 
-def settle(layout: Layout, namings: Sequence[Naming]) -> list[str | None]:
-    """The code that each naming stands for, where there is one."""
+def settle(layout: Layout, namings: Sequence[Naming], hint: str | None = None) -> list[str | None]:
+    """The code that each naming stands for, where there is one. `hint` is a province that only breaks ties."""
     by_sentence = defaultdict(set)
     for naming in namings:
         if naming.role is not Role.ASIDE:
             by_sentence[layout.sentence(naming.start)].add(naming.address)
     document = _Context(set().union(*by_sentence.values()))
     sentences = defaultdict(_Context, {part: _Context(addresses) for part, addresses in by_sentence.items()})
-    return [_choose(naming.address, sentences[layout.sentence(naming.start)], document) for naming in namings]
+    return [_choose(naming.address, sentences[layout.sentence(naming.start)], document, hint) for naming in namings]
 
 
-def _choose(address: Address, sentence: _Context, document: _Context) -> str | None:
-    if len(address.candidates) == 1 and address.candidates[0][1] is Need.NOTHING:
+class Doubts:
+    """The names that a document leaves open, such as 朝阳区 alone. Other documents may settle them."""
+
+    def __init__(self, layout: Layout, namings: Sequence[Naming], codes: Sequence[str | None]) -> None:
+        self._layout = layout
+        scenes = [pair for pair in zip(namings, codes, strict=True) if pair[0].role in (Role.SCENE, Role.AUTHORITY)]
+        self._starts = [naming.start for naming, _ in scenes if naming.address.candidates]
+        self._open = [_left_open(naming.address, code) for naming, code in scenes if naming.address.candidates]
+
+    def of(self, span: Span, sure: Sequence[str]) -> tuple[str, ...]:
+        """What the name last given in an event's sentence may mean, within the place that is sure."""
+        index = bisect_left(self._starts, span.end) - 1
+        if index < 0 or self._starts[index] not in self._layout.sentence(span.start) or len(sure) > 1:
+            return ()
+        return tuple(code for code in self._open[index] if not sure or sure[0] in gazetteer().lineage(code)[1:])
+
+
+def _left_open(address: Address, chosen: str | None) -> tuple[str, ...]:
+    codes = tuple(code for code, _ in address.candidates)
+    return () if chosen in codes or address.whole_spot else codes
+
+
+def _choose(address: Address, sentence: _Context, document: _Context, hint: str | None = None) -> str | None:
+    if address.is_sure:
         return address.candidates[0][0]
     supports = {code: document.support(code, address) for code, _ in address.candidates}
     unopposed = not document.names_another(address)
@@ -64,7 +88,11 @@ def _choose(address: Address, sentence: _Context, document: _Context) -> str | N
         return None
     levels = {code: gazetteer().place(code).precision for code in believed}
     level = levels[max(believed, key=lambda code: _HEAD_START[levels[code]] + 2 * min(supports[code], _CITY))]
-    ranks = {code: (sentence.support(code, address), supports[code]) for code in believed if levels[code] == level}
+    ranks = {
+        code: (sentence.support(code, address), supports[code], hint in gazetteer().lineage(code))
+        for code in believed
+        if levels[code] == level
+    }
     best = max(ranks.values())
     return gazetteer().common([code for code, rank in ranks.items() if rank == best])
 

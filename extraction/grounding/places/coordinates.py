@@ -2,7 +2,7 @@
 
 import re
 
-_ANGLE = r"(\d{1,3}(?:\.\d{1,6})?) ?[度°]? ?(?:(\d{1,2}(?:\.\d{1,4})?)[分′'])?(?:\d{1,2}(?:\.\d{1,4})?[秒″\"])?"
+_ANGLE = r"(\d{1,3}(?:[.点]\d{1,6})?) ?[度°]? ?(?:(\d{1,2}(?:\.\d{1,4})?)[分′'])?(?:\d{1,2}(?:\.\d{1,4})?[秒″\"])?"
 _COORDINATE = re.compile(rf"([北南]纬|[东西]经) ?{_ANGLE}|(?<![\d.]){_ANGLE}(?<=[°′'″\"]) ?([NSEW])(?![a-zA-Z])")
 _LATITUDES = {"北纬": 1, "N": 1, "南纬": -1, "S": -1}
 _LONGITUDES = {"东经": 1, "E": 1, "西经": -1, "W": -1}
@@ -21,7 +21,10 @@ def points(text: str) -> dict[int, tuple[float, float]]:
 
 
 def _pair(*halves: re.Match[str]) -> tuple[float, float] | None:
-    angles = {half[1] or half[6]: float(half[2] or half[4]) + float(half[3] or half[5] or 0) / 60 for half in halves}
+    angles = {
+        half[1] or half[6]: float((half[2] or half[4]).replace("点", ".")) + float(half[3] or half[5] or 0) / 60
+        for half in halves
+    }
     lons = [sign * angles[side] for side, sign in _LONGITUDES.items() if side in angles]
     lats = [sign * angles[side] for side, sign in _LATITUDES.items() if side in angles]
     if lons and lats and abs(lons[0]) <= 180 and abs(lats[0]) <= 90:

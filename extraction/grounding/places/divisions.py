@@ -4,6 +4,9 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from statistics import fmean
 
+from msgspec.structs import replace
+
+from extraction.grounding.places.spots import level
 from extraction.grounding.places.tables import generated, written
 from extraction.records import Place, Precision
 from ontology.errors import StormChainError
@@ -14,7 +17,10 @@ _TAIWAN = "71"
 
 
 class Gazetteer:
-    """China's divisions down to townships, the seas and the countries. A place is made when first asked for."""
+    """China's divisions down to townships, the seas and the countries. A place is made when first asked for.
+
+    A specific place's code is that of its division, a slash and its name: 410100/京广路.
+    """
 
     def __init__(self) -> None:
         # Code, name, folded name where that differs, short name, longitude, latitude.
@@ -36,13 +42,24 @@ class Gazetteer:
 
     def place(self, code: str) -> Place:
         if code not in self._places:
-            self._places[code] = self._scope(code) if "+" in code else self._division(code)
+            make = self._specific if "/" in code else self._scope if "+" in code else self._division
+            self._places[code] = make(code)
         return self._places[code]
+
+    def named(self, division: str, name: str) -> Place:
+        """The specific place of this standard name in a division. It has no point."""
+        return self.place(f"{division}/{name}")
+
+    def photographed(self, code: str, lon: float, lat: float) -> Place:
+        """The point in a place where a photo was taken."""
+        return self.place(f"{code}/@{lon:.6f},{lat:.6f}")
 
     def lineage(self, code: str) -> tuple[str, ...]:
         """The code, then the code of each place that contains it, up to its province or country."""
         if code not in self._lineages:
-            if members := self.members(code):
+            if "/" in code:
+                above = self.lineage(code.rpartition("/")[0])
+            elif members := self.members(code):
                 whole = self.common(members)
                 above = self.lineage(whole) if whole else ()
             else:
@@ -53,7 +70,7 @@ class Gazetteer:
 
     def members(self, code: str) -> tuple[str, ...]:
         """The parts of a combined scope. Any other place has none."""
-        return tuple(code.split("+")) if "+" in code else ()
+        return tuple(code.split("+")) if "+" in code and "/" not in code else ()
 
     def combine(self, codes: Iterable[str]) -> str:
         """The code of the scope that these places make up together."""
@@ -66,6 +83,10 @@ class Gazetteer:
 
     def within(self, code: str, whole: str) -> bool:
         return whole in self.lineage(code)
+
+    def is_local(self, code: str) -> bool:
+        """Whether it is a city, or lies in a city or county."""
+        return bool(self.place(code).city or self.place(code).county)
 
     def _precision(self, code: str) -> Precision:
         if len(code) > 6:
@@ -91,6 +112,13 @@ class Gazetteer:
             lon=float(lon) if lon else None,
             lat=float(lat) if lat else None,
         )
+
+    def _specific(self, code: str) -> Place:
+        around, _, name = code.rpartition("/")
+        if name.startswith("@"):
+            lon, lat = map(float, name[1:].split(","))
+            return replace(self.place(around), code=code, precision="photo", lon=lon, lat=lat)
+        return replace(self.place(around), name=name, code=code, precision=level(name), lon=None, lat=None)
 
     def _scope(self, code: str) -> Place:
         parts = [self.place(member) for member in self.members(code)]

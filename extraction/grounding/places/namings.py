@@ -12,6 +12,8 @@ from extraction.grounding.places.addresses import Address, parse
 from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.names import names
+from extraction.grounding.places.own import OwnPlaces, standard_name
+from extraction.grounding.places.stretches import Name, place_names
 from extraction.grounding.places.tables import written
 from extraction.records import Span
 
@@ -54,19 +56,31 @@ _SERVICE = re.compile(
 _PARENT_BODY = re.compile(r"(?:南方电网|国家电网|国网|国铁|武警|交警|中国(?:移动|联通|电信|铁路|铁塔))(?=..)")
 
 
-def find_namings(layout: Layout, spans: Sequence[Span]) -> list[Naming]:
+def find_namings(layout: Layout, spans: Sequence[Span], own: OwnPlaces) -> list[Naming]:
     """In reading order."""
     acting = {layout.sentence(span.start) for span in spans if span.element == "action"}
     tracking = acting - {layout.sentence(span.start) for span in spans if span.element == "response"}
-    found = []
-    for index, span in enumerate(spans):
-        if span.element == "place":
-            found.append(_place(layout, span.start, span.end, index))
-        elif span.element == "org":
+    tagged = place_names(layout.text, spans, own)
+    found = [_as_own(_place(layout, *name), layout, own) for name in tagged]
+    for span in spans:
+        if span.element == "org":
             body = _body(layout, span)
             # A weather service tracks cyclones far from its own area.
             found.append(body._replace(role=Role.ASIDE) if layout.sentence(span.start) in tracking else body)
-    return sorted([*found, *_untagged(layout, spans)], key=lambda naming: naming.start)
+    return sorted([*found, *_untagged(layout, spans, tagged)], key=lambda naming: naming.start)
+
+
+def checked_in(layout: Layout, check_in: str) -> Naming:
+    """A check-in that the file gives apart from the text stands at its end."""
+    return Naming(len(layout.text), len(layout.text), None, parse(check_in), Role.CHECK_IN)
+
+
+def _as_own(naming: Naming, layout: Layout, own: OwnPlaces) -> Naming:
+    """A name of the user's is a specific place, whatever its ending."""
+    address = naming.address
+    if own.entries and own.knows(name := standard_name(layout.text[naming.start : naming.end])):
+        address = address._replace(spot=name, whole_spot=None) if address.is_sure else Address(spot=name)
+    return naming._replace(address=address)
 
 
 def _place(layout: Layout, start: int, end: int, span: int | None) -> Naming:
@@ -86,7 +100,7 @@ def _body(layout: Layout, span: Span) -> Naming:
     name = layout.text[span.start : span.end]
     parent = _PARENT_BODY.match(name)
     area = _SERVICE.split(name[parent.end() :] if parent else name)[0]
-    address = parse(area)._replace(spot=None, abroad=False)
+    address = parse(area)._replace(spot=None, whole_spot=None, abroad=False)
     if not parent and _NATIONAL.match(name) and (not address.candidates or name.startswith("中国")):
         return Naming(span.start, span.end, None, Address(), Role.NATIONAL)
     if _HELPING.match(layout.after(span.end, 30)):
@@ -116,12 +130,11 @@ _RUNS_ON_TO = re.compile(
 )
 
 
-def _untagged(layout: Layout, spans: Sequence[Span]) -> Iterator[Naming]:
+def _untagged(layout: Layout, spans: Sequence[Span], tagged: Sequence[Name]) -> Iterator[Naming]:
     """Well-known names that the tagger missed, or left inside an event's span."""
     taken = bytearray(len(layout.text))
-    for span in spans:
-        if span.element in ("place", "org", "name", "time"):
-            taken[span.start : span.end] = b"\1" * (span.end - span.start)
+    for start, end, _ in (*tagged, *((s.start, s.end, None) for s in spans if s.element in ("org", "name", "time"))):
+        taken[start:end] = b"\1" * (end - start)
     for _, start, end in _plain_names().find_matches_as_indexes(layout.text):
         if any(taken[start:end]) or _RUNS_ON_FROM.search(layout.before(start, 8)):
             continue

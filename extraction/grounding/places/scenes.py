@@ -2,64 +2,111 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from extraction.grounding.places.ambiguity import settle
+from extraction.folding import fold
+from extraction.grounding.places.addresses import parse
+from extraction.grounding.places.ambiguity import Doubts, settle
 from extraction.grounding.places.coordinates import points
 from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
-from extraction.grounding.places.namings import find_namings
+from extraction.grounding.places.namings import checked_in, find_namings
+from extraction.grounding.places.own import OwnPlaces
 from extraction.grounding.places.settings import find_home, gather
-from extraction.grounding.places.ties import Ties
+from extraction.grounding.places.sites import Sites, Spot
+from extraction.grounding.places.ties import Tie, Ties
 from extraction.grounding.places.totals import Totals
 from extraction.records import Place, Span
 
+NO_OWN_PLACES = OwnPlaces()
+
+
+class Site(NamedTuple):
+    """One place of an event. `spot` is a specific place's name, and `candidates` what an unsettled name may mean."""
+
+    place: Place | None = None
+    spot: str | None = None
+    candidates: tuple[str, ...] = ()
+
 
 class Scene(Struct, frozen=True):
-    """Where an event happened: each place of a list, or none if unknown.
+    """Where an event happened: each division of a list, or none if unknown. `sites` go down to specific places.
 
-    `spot` is a road, bridge or the like in the event's own clause, and `point` a (lon, lat) in its sentence.
+    `point` is a (lon, lat) in its sentence.
     `stated` is False when the places were only carried over from elsewhere in the document.
     """
 
     places: tuple[Place, ...] = ()
-    spot: str | None = None
+    sites: tuple[Site, ...] = (Site(),)
     point: tuple[float, float] | None = None
     stated: bool = False
 
 
 class Located(Struct, frozen=True):
-    """`places` and `scenes` go by span index. `home` is the narrowest place that the whole document is about."""
+    """`places` and `scenes` go by span index. `home` is the narrowest division that the whole document is about."""
 
     places: dict[int, Place]
     scenes: dict[int, Scene]
     home: Place | None
 
 
-def locate(text: str, spans: Sequence[Span]) -> Located:
+def locate(
+    text: str,
+    spans: Sequence[Span],
+    *,
+    check_in: str | None = None,
+    ip_region: str | None = None,
+    own: OwnPlaces = NO_OWN_PLACES,
+) -> Located:
     """Ground a folded text's place spans, and find the scene of every event and action span."""
     layout = Layout(text)
-    namings = find_namings(layout, spans)
-    codes = settle(layout, namings)
+    namings = find_namings(layout, spans, own) + ([checked_in(layout, fold(check_in))] if check_in else [])
+    codes = settle(layout, namings, parse(fold(ip_region)).outermost if ip_region else None)
     home = find_home(namings, codes)
     ties = Ties(layout, gather(layout, namings, codes, home), home)
-    totals = Totals(layout, ties, home)
+    totals, doubts = Totals(layout, ties, home), Doubts(layout, namings, codes)
+    events = {n: span for n, span in enumerate(spans) if span.element in ("hazard", "impact", "response", "action")}
+    sites = Sites(layout, namings, codes, ties, home, own)
+    sites.note_headings(list(events.values()))
     positions = list(points(text).items())
     place = gazetteer().place
     scenes = {}
-    for index, span in enumerate(spans):
-        if span.element in ("hazard", "impact", "response", "action"):
-            tie = totals.widen(span, ties.tie(span))
-            point = _point(layout, span, positions)
-            scenes[index] = Scene(tuple(map(place, tie.codes)), ties.spot(span), point, tie.stated and bool(tie.codes))
+    for index, span in events.items():
+        nearest, counted = ties.tie(span), totals.is_counted(span)
+        tie = totals.widen(span, nearest)
+        spots = sites.of(span) if span.element != "action" else []
+        if counted and (len(spots) > 1 or tie.codes != nearest.codes):
+            spots = []  # one count for them all, or for more, is their division's
+        stated = (tie.stated and bool(tie.codes)) or any(spot.place for spot in spots)
+        if not (spots or tie.stated or counted or span.element == "action") and _agrees(sites.check_in, tie):
+            spots = [sites.check_in] if sites.check_in else []
+        found = _sites(spots, tie, doubts.of(span, tie.codes))
+        scenes[index] = Scene(tuple(map(place, tie.codes)), found, _point(layout, span, positions), stated)
     places = {
         naming.span: place(whole)
         for naming, code in zip(namings, codes, strict=True)
         if naming.span is not None
         and (whole := code or gazetteer().combine(naming.address.members) or gazetteer().common(naming.address.region))
     }
+    places |= {spot.span: spot.place for spot in sites.named if spot.place and spot.span is not None}
     return Located(places, scenes, place(home) if home else None)
+
+
+def _agrees(check_in: Spot | None, tie: Tie) -> bool:
+    """A check-in is where the poster stood, so it counts only in the city that the post is about."""
+    if not (check_in and check_in.place and len(tie.codes) == 1):
+        return False
+    return gazetteer().is_local(tie.codes[0]) and gazetteer().within(check_in.place.code, tie.codes[0])
+
+
+def _sites(spots: Sequence[Spot], tie: Tie, candidates: tuple[str, ...]) -> tuple[Site, ...]:
+    divisions = [gazetteer().place(code) for code in tie.codes] or [None]
+    sites = (
+        Site(place, spot.name, candidates) for spot in spots for place in ([spot.place] if spot.place else divisions)
+    )
+    return tuple(dict.fromkeys(sites)) or tuple(Site(place, None, candidates) for place in divisions)
 
 
 def _point(layout: Layout, span: Span, positions: list[tuple[int, tuple[float, float]]]) -> tuple[float, float] | None:

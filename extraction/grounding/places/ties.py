@@ -49,7 +49,6 @@ class Ties:
         self.scenes = _Row(setting for setting in scenes if not layout.in_brackets(setting.start))
         self.topics = _Row(setting for setting in known if setting.role is Role.TOPIC)
         self._bodies = _Row(s for s in known if s.role in (Role.AUTHORITY, Role.AGENCY, Role.NATIONAL))
-        self._spots = _Row(s for s in settings if s.spot and s.role in (Role.SCENE, Role.TOPIC))
 
     def tie(self, span: Span) -> Tie:
         if setting := self._in_sentence(span):
@@ -57,13 +56,6 @@ class Ties:
         if span.element == "action":
             return Tie()  # a cyclone moves on, so an earlier place says nothing of this step
         return self._carried(span)
-
-    def spot(self, span: Span) -> str | None:
-        setting = self._in_clause(span, self._spots)
-        other = self._in_clause(span, self.scenes)
-        if setting and other and setting.start < other.start < span.start:
-            return None  # a nearer place has taken over
-        return setting.spot if setting else None
 
     def _in_clause(self, span: Span, row: _Row) -> Setting | None:
         clause = self._layout.clause(span.start)

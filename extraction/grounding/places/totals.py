@@ -45,7 +45,7 @@ class Totals:
         text, setting = self._layout.text, tie.setting
         lead = max(self._layout.sentence(span.start).start, span.start - _REACH)
         since = max(lead, setting.end) if setting and setting.start < span.end else lead
-        counted = self._is_counted(span)
+        counted = self.is_counted(span)
         if whole := self._whole(span, tie, since, counted):
             tie, self._widened[setting] = whole, whole.codes
         elif setting and setting in self._widened and not tie.stated:
@@ -61,7 +61,7 @@ class Totals:
             self._kind_of_parts = self._kind_of_parts or span.kind
         return tie
 
-    def _is_counted(self, span: Span) -> bool:
+    def is_counted(self, span: Span) -> bool:
         return span.element != "hazard" and bool(_COUNT.search(self._layout.text, span.start, self._figure_end(span)))
 
     def _figure_end(self, span: Span) -> int:
