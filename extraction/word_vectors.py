@@ -28,14 +28,23 @@ class WordVectors:
 
     def _vector(self, wording: str) -> NDArray[np.float32]:
         """The mean direction of a wording's words; zero when none is known."""
-        words = [wording] if wording in self._rows else self._cutter.cut(wording, HMM=False)
-        total: NDArray[np.float32] = self._vectors[[self._rows[word] for word in words if word in self._rows]].sum(0)
+        words = [wording] if wording in self._rows else self.cut(wording)
+        total: NDArray[np.float32] = self._vectors[[self._rows[word] for word in words]].sum(0)
         return total / max(float(np.linalg.norm(total)), 1e-9)
 
-    def synonym(self, wording: str, candidates: list[str]) -> str | None:
-        """The candidate that is nearest in meaning, if it is near enough."""
+    def cut(self, text: str) -> list[str]:
+        """The words of a text that have a vector."""
+        return [word for word in self._cutter.cut(text, HMM=False) if word in self._rows]
+
+    def nearest(self, wording: str, candidates: list[str]) -> tuple[str, float]:
+        """The candidate that is nearest in meaning, with its cosine."""
         cosines = [float(self.vector(wording) @ self.vector(candidate)) for candidate in candidates]
-        return candidates[cosines.index(max(cosines))] if cosines and max(cosines) >= SYNONYMOUS else None
+        return candidates[cosines.index(max(cosines))], max(cosines)
+
+    def synonym(self, wording: str, candidates: list[str]) -> str | None:
+        """The nearest candidate, if it is near enough."""
+        nearest, cosine = self.nearest(wording, candidates) if candidates else (None, 0)
+        return nearest if cosine >= SYNONYMOUS else None
 
 
 @cache

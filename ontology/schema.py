@@ -1,6 +1,6 @@
 """The ontology as plain data: the classes, wordings, properties and links that govern the pipeline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 EventElement = Literal["hazard", "impact", "response"]
@@ -45,6 +45,8 @@ class EventClass:
     may_cause: frozenset[str]  # what a sentence may say that it induces or prompts
     typically_causes: frozenset[str]  # the part of those that may be inferred with no such sentence
     hidden_wordings: frozenset[str] = frozenset()  # the wordings too common to be an event without the tagger's word
+    added_wordings: frozenset[str] = frozenset()  # those that the tagger never learnt for this class
+    own: bool = False  # the user's, and no kind of anything that the tagger knows
 
 
 @dataclass(frozen=True)
@@ -53,12 +55,17 @@ class Schema:
     asset_endings: dict[str, str]  # how a named asset's name ends (大桥) -> its class
     actions: dict[str, str]  # a wording of what a cyclone does (登陆) -> the action's name (landfall)
     grades: dict[str, str]  # a wording of a cyclone's grade (超强台风) -> the grade's name
-    fingerprint: str  # changes when any of the above does
+    fingerprint: str  # changes when anything else here does
+    successors: dict[str, str] = field(default_factory=dict)  # for the shipped classes that are gone
 
     @property
     def tagger_classes(self) -> dict[str, EventElement]:
         """The classes that a text can name, with their elements."""
         return {name: kind.element for name, kind in sorted(self.classes.items()) if kind.wordings}
+
+    def successor(self, name: str) -> str | None:
+        """The class itself, what it was renamed to, or its nearest surviving ancestor. None if it was never known."""
+        return name if name in self.classes else self.successors.get(name)
 
     def is_a(self, name: str, ancestor: str) -> bool:
         return name == ancestor or ancestor in self.classes[name].ancestors

@@ -1,21 +1,20 @@
-"""An OWL file's classes, properties and individuals as plain records, under their local names."""
+"""An ontology's classes, properties and individuals as plain records, under their local names."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
-from urllib.parse import unquote
-from xml.sax import SAXException
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from graphlib import CycleError, TopologicalSorter
 
-import owlready2
-from rdflib import OWL, RDF, RDFS, Graph, Literal, URIRef
-from rdflib.exceptions import ParserError
-from rdflib.term import Node
+from pyoxigraph import Literal, NamedNode
 
 from ontology.errors import StormChainError
+from ontology.statements import Statement, Value, members
+from ontology.vocabulary import OWL, RDFS, TDCOM, local_name
 
 _CHINESE = re.compile("[\u4e00-\u9fff]")
+_SUBCLASS, _EQUIVALENT = RDFS("subClassOf"), OWL("equivalentClass")
+_UNION, _INTERSECTION = OWL("unionOf"), OWL("intersectionOf")
 
 
 @dataclass(frozen=True)
@@ -23,114 +22,113 @@ class Term:
     """A named thing. `term["unit"]` gives a predicate's values, sorted: literals as text, IRIs as local names."""
 
     name: str
+    iri: NamedNode
     values: dict[str, tuple[str, ...]]
+    conditions: tuple[Value, ...]  # of a class: its parents and its restrictions
     lineage: tuple[str, ...] = ()  # of a class: itself, then its ancestors, nearest first
 
     def __getitem__(self, predicate: str) -> tuple[str, ...]:
         return self.values.get(predicate, ())
 
     def __str__(self) -> str:
-        return self.name if self.label_zh == self.name else f"{self.label_zh} ({self.name})"
+        label = self.label_en if self.label_zh == self.name else self.label_zh
+        return self.name if label == self.name else f"{label} ({self.name})"
 
     def says(self, flag: str) -> bool:
-        return "true" in self[flag]
+        return any(text.lower() in ("true", "1") for text in self[flag])
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self["prefLabel"] + self["label"]
 
     # Labels are told apart by script, because Protégé adds a language tag only when asked to.
     @property
     def label_zh(self) -> str:
-        return next(filter(_CHINESE.search, self["label"]), self.name)
+        return next(filter(_CHINESE.search, self.labels), self.name)
 
     @property
     def label_en(self) -> str:
-        return next((label for label in self["label"] if not _CHINESE.search(label)), self.name)
+        return next((label for label in self.labels if not _CHINESE.search(label)), self.name)
 
     @property
     def wordings(self) -> tuple[str, ...]:
-        labels = filter(_CHINESE.search, self["label"] or (self.name,))
+        labels = () if self.says("onlyGroups") else filter(_CHINESE.search, (self.label_zh, *self.labels))
         return tuple(dict.fromkeys((*labels, *self["altLabel"], *self["hiddenLabel"])))
 
 
 @dataclass(frozen=True)
 class Terms:
-    """Each kind of term, in order of name."""
+    """Each kind of term, in order of name. Deprecated ones are left out."""
 
     classes: dict[str, Term]
     properties: list[Term]
     individuals: list[Term]
+    by_iri: dict[NamedNode, Term]
 
     def classes_under(self, name: str) -> list[Term]:
         """A class and all its subclasses."""
         return [term for term in self.classes.values() if name in term.lineage]
 
 
-def read_terms(path: Path) -> Terms:
-    graph = _parse(path)
-    lineages = _lineages(graph)
-
-    def terms(kind: URIRef) -> list[Term]:
-        return [Term(name, _values(graph, iri), lineages.get(iri, ())) for name, iri in _declared(graph, kind).items()]
-
+def read_terms(statements: Collection[Statement]) -> Terms:
+    about: defaultdict[NamedNode, list[Statement]] = defaultdict(list)
+    for statement in statements:
+        if statement.subject and not statement.subject.value.startswith(OWL):
+            about[statement.subject].append(statement)
+    by_iri = {iri: _term(iri, about[iri]) for iri in sorted(about, key=lambda iri: (local_name(iri), iri.value))}
+    classes = _classes([term for term in by_iri.values() if "Class" in term["type"] or term["subClassOf"]])
+    by_iri |= {term.iri: term for term in classes.values()}
+    current = [term for term in by_iri.values() if not term.says("deprecated")]
     return Terms(
-        {term.name: term for term in terms(OWL.Class)}, terms(OWL.DatatypeProperty), terms(OWL.NamedIndividual)
+        classes,
+        [term for term in current if "DatatypeProperty" in term["type"]],
+        [term for term in current if any(kind in classes for kind in term["type"])],
+        by_iri,
     )
 
 
-def _parse(path: Path) -> Graph:
-    try:
-        # Given bytes, rdflib opens nothing itself, and it does not follow owl:imports.
-        return Graph().parse(data=path.read_bytes(), format="xml", publicID=path.absolute().as_uri())
-    except OSError as error:
-        raise StormChainError(f"cannot read the ontology ({error.strerror}). Check the path.") from error
-    except (SAXException, ParserError, ValueError, LookupError) as error:
-        raise StormChainError(f"this is not RDF/XML ({error}). Save the ontology in RDF/XML syntax.") from error
-
-
-def _local_name(iri: Node) -> str:
-    return unquote(re.split("[#/]", str(iri))[-1])
-
-
-def _declared(graph: Graph, kind: URIRef) -> dict[str, URIRef]:
-    iris: dict[str, URIRef] = {}
-    for iri in sorted((node for node in graph.subjects(RDF.type, kind) if isinstance(node, URIRef)), key=_local_name):
-        if (other := iris.setdefault(_local_name(iri), iri)) != iri:
-            raise StormChainError(f"{other} and {iri} have the same name. Rename one of them.")
-    return iris
-
-
-def _values(graph: Graph, subject: URIRef) -> dict[str, tuple[str, ...]]:
+def _term(iri: NamedNode, statements: list[Statement]) -> Term:
     values: defaultdict[str, set[str]] = defaultdict(set)
-    for predicate, node in graph.predicate_objects(subject):
-        values[_local_name(predicate)].update(filter(None, _texts(graph, node)))
-    return {predicate: tuple(sorted(texts)) for predicate, texts in values.items()}
+    conditions: list[Value] = []
+    for _, predicate, value in statements:
+        values[local_name(predicate)].update(filter(None, _texts(value)))
+        if predicate in (_SUBCLASS, _EQUIVALENT):
+            conditions += members(value, _INTERSECTION) or ([value] if predicate == _SUBCLASS else [])
+    return Term(local_name(iri), iri, {key: tuple(sorted(texts)) for key, texts in values.items()}, tuple(conditions))
 
 
-def _texts(graph: Graph, node: Node) -> Iterator[str]:
+def _texts(value: Value) -> Iterator[str]:
     """A literal's text, an IRI's local name, or the names in a union of classes."""
-    if isinstance(node, Literal):
-        yield node.strip()
-    elif isinstance(node, URIRef):
-        yield _local_name(node)
+    if isinstance(value, Literal):
+        yield value.value.strip()
+    elif isinstance(value, NamedNode):
+        yield local_name(value)
     else:
-        for union in graph.objects(node, OWL.unionOf):
-            yield from map(_local_name, graph.items(union))
+        yield from (text for member in members(value, _UNION) for text in _texts(member))
 
 
-def _lineages(graph: Graph) -> dict[URIRef, tuple[str, ...]]:
-    """owlready2 is handed the hierarchy alone, since it would download the imports of a whole file."""
-    classes = set(_declared(graph, OWL.Class).values())
-    world = owlready2.World()
-    with world.get_ontology("urn:stormchain:hierarchy"):
-        hierarchy = world.as_rdflib_graph()
-        for iri in classes:
-            hierarchy.add((iri, RDF.type, OWL.Class))
-            for parent in classes.intersection(graph.objects(iri, RDFS.subClassOf)):
-                if iri in graph.transitive_objects(parent, RDFS.subClassOf):
-                    raise StormChainError(f"{_local_name(iri)} is its own ancestor. Remove one of its parents.")
-                hierarchy.add((iri, RDFS.subClassOf, parent))
-    ancestors = {iri: classes & {URIRef(kind.iri) for kind in world[str(iri)].ancestors()} for iri in classes}
-    world.close()
-    # A class has more ancestors than any of its ancestors has, so this puts the nearest first.
-    return {
-        iri: tuple(map(_local_name, sorted(found, key=lambda kind: (-len(ancestors[kind]), _local_name(kind)))))
-        for iri, found in ancestors.items()
+def _classes(terms: list[Term]) -> dict[str, Term]:
+    # An imported vocabulary may have its own Event. A namesake goes by its whole IRI, and ours keeps the name.
+    owners: dict[str, NamedNode] = {}
+    for term in sorted(terms, key=lambda term: not term.iri.value.startswith(TDCOM)):
+        owners.setdefault(term.name, term.iri)
+    by_iri = {t.iri: t if owners[t.name] == t.iri else replace(t, name=t.iri.value) for t in terms}
+    parents = {
+        iri: {parent for parent in term.conditions if isinstance(parent, NamedNode) and parent in by_iri} - {iri}
+        for iri, term in by_iri.items()
     }
+    ancestors: dict[NamedNode, set[NamedNode]] = {}
+    try:
+        for iri in TopologicalSorter(parents).static_order():
+            ancestors[iri] = {iri}.union(*(ancestors[parent] for parent in parents[iri]))
+    except CycleError as error:
+        circle = ", ".join(sorted({str(by_iri[iri]) for iri in error.args[1]}))
+        raise StormChainError(f"each of {circle} is its own ancestor. Remove one of their parents.") from None
+    current = {iri: term for iri, term in by_iri.items() if not term.says("deprecated")}
+
+    def lineage(iri: NamedNode) -> tuple[str, ...]:
+        # A class has more ancestors than any of its ancestors has, so this puts the nearest first.
+        ranked = sorted((-len(ancestors[kind]), current[kind].name) for kind in ancestors[iri] if kind in current)
+        return tuple(name for _, name in ranked)
+
+    return {term.name: replace(term, lineage=lineage(iri)) for iri, term in current.items()}

@@ -7,6 +7,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 from msgspec.structs import replace
 
 from extraction.folding import fold
+from extraction.grounding.carving import carve
 from extraction.grounding.cues import cued_causes, cued_status, is_denied, is_lifted, is_lookalike
 from extraction.records import Span, Tagging
 from extraction.word_vectors import word_vectors
@@ -19,32 +20,65 @@ class Wordings:
         # Where a class and its subclass share a wording, the subclass comes later and takes it.
         kinds = sorted(schema.classes.values(), key=lambda kind: len(kind.ancestors))
         self._classes = {fold(wording): kind for kind in kinds for wording in kind.wordings}
-        self._hidden = {fold(wording) for kind in kinds for wording in kind.hidden_wordings}
+        self._hidden = {w for kind in kinds for w in map(fold, kind.hidden_wordings) if self._classes.get(w) is kind}
+        self._added = {w for kind in kinds for w in map(fold, kind.added_wordings) if self._classes.get(w) is kind}
         self._automaton = AhoCorasick(list(self._classes), matchkind=MatchKind.LeftmostLongest)
 
     def refine(self, folded_text: str, tagging: Tagging) -> Tagging:
         """The tagging, whose spans are in reading order, with what the wordings add to it."""
         if not tagging.relevant:
             return tagging
-        spans, added = list(tagging.spans), []
-        for match in self._matches(folded_text):
+        matches = list(self._matches(folded_text))
+        # Each span keeps the indexes of the tagger's spans that it stands for, to carry their causes over.
+        spans = [self._succeeded(span) for span in tagging.spans]
+        origins: list[tuple[int, ...]] = [(index,) for index in range(len(spans))]
+        unseen = set()
+        for match in matches:
             first = bisect_right(spans, match.start, key=lambda span: span.end)
-            overlapped = bisect_left(spans, match.end, key=lambda span: span.start) - first
-            if overlapped == 1:
+            last = bisect_left(spans, match.end, key=lambda span: span.start)
+            if first == last:
+                if self._stands_alone(match, folded_text):
+                    spans.insert(first, replace(match, status=cued_status(folded_text, match)))
+                    origins.insert(first, ())
+                    unseen.add(match.start)
+            elif room := self._room(match, spans[first:last], matches, folded_text):
+                carved, left = room
+                around = list(zip(left, origins[first:last], strict=True))
+                taken = tuple(index for span, origin in around if not span for index in origin)
+                carved = replace(carved, status=carved.status or cued_status(folded_text, carved))
+                pieces = sorted([(carved, taken), *((s, o) for s, o in around if s)], key=lambda piece: piece[0].start)
+                spans[first:last], origins[first:last] = zip(*pieces, strict=True)
+                unseen.add(carved.start)
+            elif last - first == 1:
                 spans[first] = self._corrected(spans[first], match, folded_text)
-            elif not overlapped and self._stands_alone(match, folded_text):
-                added.append(replace(match, status=cued_status(folded_text, match)))
         spans = [_restated(self._classified(span, folded_text), folded_text) for span in spans]
-        if not added:
+        if not unseen:
             return replace(tagging, spans=tuple(spans))
-        merged = sorted(spans + added, key=lambda span: span.start)
-        index = {span: position for position, span in enumerate(merged)}
-        causes = {(index[spans[cause]], index[spans[effect]]) for cause, effect in tagging.causes}
-        causes.update(self._links(folded_text, merged, {index[span] for span in added}))
-        return replace(tagging, spans=tuple(merged), causes=tuple(sorted(causes)))
+        index = {old: new for new, origin in enumerate(origins) for old in origin}
+        causes = {(index[cause], index[effect]) for cause, effect in tagging.causes if index[cause] != index[effect]}
+        causes.update(self._links(folded_text, spans, {n for n, span in enumerate(spans) if span.start in unseen}))
+        return replace(tagging, spans=tuple(spans), causes=tuple(sorted(causes)))
+
+    def _room(
+        self, match: Span, overlapped: list[Span], matches: list[Span], text: str
+    ) -> tuple[Span, list[Span | None]] | None:
+        """The tagger's word counts for nothing against a wording that the user has added."""
+        if text[match.start : match.end] not in self._added or not self._stands_alone(match, text):
+            return None
+        # A span of the wording's own class, or of one above or below it, is only made more exact.
+        if len(overlapped) == 1 and (self._is_a(match, overlapped[0]) or self._is_a(overlapped[0], match)):
+            return None
+        return carve(match, overlapped, matches)
+
+    def _succeeded(self, span: Span) -> Span:
+        """The tagger's class may since have been moved, renamed or removed."""
+        kind = self._schema.classes.get(self._schema.successor(span.kind) or "") if span.kind else None
+        if kind and (kind.name, kind.element) != (span.kind, span.element):
+            return replace(span, kind=kind.name, element=kind.element)
+        return span
 
     def _classified(self, span: Span, text: str) -> Span:
-        """A class that the ontology lacks gives way to that of the nearest wording by Word2Vec, or else to its root."""
+        """A class that no ontology here has had gives way to that of the nearest wording by Word2Vec, or to its root."""
         if span.kind is None or span.kind in self._schema.classes:
             return span
         alike = [wording for wording, kind in self._classes.items() if kind.element == span.element]
@@ -80,12 +114,20 @@ class Wordings:
         return kind is not None and other.kind in (kind.name, *kind.ancestors)
 
     def _links(self, text: str, spans: Sequence[Span], added: set[int]) -> Iterator[tuple[int, int]]:
-        """The stated links that the ontology allows and the tagger could not see, since one end is new."""
+        """The stated links that the tagger could not see, since one end is new.
+
+        One that the ontology does not allow is left out, unless it is to a user's wording: the gate reports that.
+        """
         for effect, span in enumerate(spans):
             for cause in cued_causes(text, spans, effect) if span.kind else ():
                 kind = self._schema.classes.get(spans[cause].kind or "")
-                if kind and span.kind in kind.may_cause and (cause in added or effect in added):
+                allowed = kind and span.kind in kind.may_cause
+                ends = [spans[end] for end in (cause, effect) if end in added]
+                if kind and any(allowed or self._is_added(text[end.start : end.end]) for end in ends):
                     yield cause, effect
+
+    def _is_added(self, phrase: str) -> bool:
+        return any(wording in phrase for wording in self._added)
 
 
 def _restated(span: Span, text: str) -> Span:

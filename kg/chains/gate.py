@@ -1,17 +1,18 @@
 """The one gate that every link passes: the ontology must allow it, and it must keep the chain in order."""
 
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass, field
 from typing import Literal
 
+from kg.confidence import confidence
 from kg.fusion.events import Event
 from kg.sources import Source
 from ontology.schema import CYCLONE, Relation, Schema
 
-Reason = Literal["not in the ontology", "effect before its cause", "would close a cycle", "in another disaster"]
+Reason = Literal["not in the ontology", "effect before its cause", "would close a cycle", "in another disaster", "rejected"]
 
-# Rules of thumb, not calibrated probabilities. Each independent source removes this share of the remaining doubt.
-_TRUST_IN_A_SOURCE = 0.7
+# The confidence of an inferred link, which is less than one source gives a stated one.
 _TYPICAL, _ALLOWED = 0.4, 0.2
 
 
@@ -33,16 +34,20 @@ class Link:
     @property
     def confidence(self) -> float:
         if self.statements:
-            return min(round(1 - (1 - _TRUST_IN_A_SOURCE) ** self.sources, 2), 0.99)
+            return confidence(self.sources)
         return _TYPICAL if self.typical else _ALLOWED
 
 
 class Gate:
-    def __init__(self, schema: Schema) -> None:
-        self._schema = schema
+    def __init__(self, schema: Schema, rejected: Container[tuple[Event, Event]] = ()) -> None:
+        self._schema, self._rejected = schema, rejected
         self.admitted: list[tuple[Relation, Link]] = []
-        self.turned_away: Counter[Reason] = Counter()  # stated links only
+        self.refusals: list[tuple[Reason, Link]] = []  # of stated links only
         self.causes: dict[Event, list[Link]] = defaultdict(list)
+
+    @property
+    def turned_away(self) -> Counter[Reason]:
+        return Counter(reason for reason, _ in self.refusals)
 
     def admit(self, link: Link) -> bool:
         relation = self._schema.relation(link.cause.kind.name, link.effect.kind.name)
@@ -51,10 +56,12 @@ class Gate:
             self.admitted.append((relation, link))
             self.causes[link.effect].append(link)
         elif reason and link.statements:
-            self.turned_away[reason] += 1
+            self.refusals.append((reason, link))
         return not reason
 
     def _objection(self, link: Link, relation: Relation | None) -> Reason | None:
+        if (link.cause, link.effect) in self._rejected:
+            return "rejected"
         if not relation:
             return "not in the ontology"
         if link.cause.disaster not in (link.effect.disaster, link.effect.disaster.brought_by):

@@ -1,0 +1,104 @@
+"""An ontology file with its imports, which are looked for on the disk as Protégé does, and never fetched."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from urllib.parse import urlsplit
+from xml.etree import ElementTree
+
+from pyoxigraph import NamedNode, Triple
+
+from ontology.errors import StormChainError
+from ontology.syntaxes import parse
+from ontology.vocabulary import OWL, TDCOM_IRI, TYPE, local_name
+
+SHIPPED = Path(__file__).with_name("tdcom.owl")
+MOST_BYTES = 20_000_000
+
+_IMPORTS, _ONTOLOGY = OWL("imports"), OWL("Ontology")
+_CATALOG = "catalog-v001.xml"
+_SUFFIXES = (".owl", ".rdf", ".ttl", ".owx", ".xml")
+_HEADER_BYTES = 20_000
+
+
+def read_triples(source: Path | bytes) -> list[Triple]:
+    """Only the imports that were not found are left as imports. Bare bytes can import only the shipped ontology."""
+    triples = _read(source)
+    seen = {source.resolve()} if isinstance(source, Path) else set()
+    merged = {*_headers(triples)}
+    waiting = [(iri, source) for iri in _imports(triples)]
+    while waiting:
+        iri, importer = waiting.pop()
+        if iri in merged or not (path := _locate(iri, importer, seen)):
+            continue
+        merged.add(iri)
+        if path.resolve() not in seen:
+            seen.add(path.resolve())
+            try:
+                more = _read(path)
+            except StormChainError as error:
+                raise StormChainError(f"its import {path}: {error}") from error
+            waiting += [(other, path) for other in _imports(more)]
+            headers = _headers(more)
+            triples += [t for t in more if t.subject not in headers or t.predicate == _IMPORTS]
+    return [t for t in triples if not (t.predicate == _IMPORTS and t.object in merged)]
+
+
+def _read(source: Path | bytes) -> list[Triple]:
+    if isinstance(source, Path):
+        try:
+            with source.open("rb") as file:
+                source = file.read(MOST_BYTES + 1)
+        except OSError as error:
+            raise StormChainError(f"cannot read the ontology ({error.strerror}). Check the path.") from error
+    if len(source) > MOST_BYTES:
+        raise StormChainError(f"an ontology may have {MOST_BYTES // 10**6} MB at most. Leave its instances out.")
+    return parse(source)
+
+
+def _headers(triples: list[Triple]) -> set[object]:
+    return {t.subject for t in triples if t.predicate == TYPE and t.object == _ONTOLOGY}
+
+
+def _imports(triples: list[Triple]) -> list[NamedNode]:
+    return sorted((t.object for t in triples if t.predicate == _IMPORTS and isinstance(t.object, NamedNode)), key=str)
+
+
+def _locate(iri: NamedNode, importer: Path | bytes, seen: set[Path]) -> Path | None:
+    if isinstance(importer, Path):
+        folder = importer.parent
+        named = [path for link in (*_catalogued(iri, folder), iri.value) if (path := _on_disk(link, folder))]
+        if found := next(filter(Path.is_file, [*named, folder / Path(local_name(iri)).name]), None):
+            return found
+        declaring = [path for path in sorted(folder.iterdir()) if path.resolve() not in seen and _declares(path, iri)]
+        if len(declaring) > 1:
+            raise StormChainError(f"{declaring[0]} and {declaring[1]} are both its import {iri}. Move one away.")
+        if declaring:
+            return declaring[0]
+    return SHIPPED if iri.value.rstrip("#") == TDCOM_IRI else None
+
+
+def _catalogued(iri: NamedNode, folder: Path) -> Iterator[str]:
+    if (folder / _CATALOG).is_file():
+        try:
+            entries = ElementTree.parse(folder / _CATALOG).iterfind(".//{*}uri")
+        except ElementTree.ParseError as error:
+            raise StormChainError(f"its {_CATALOG} is not XML ({error}). Delete it: Protégé writes it again.") from None
+        yield from (entry.get("uri", "") for entry in entries if entry.get("name") == iri.value)
+
+
+def _on_disk(link: str, folder: Path) -> Path | None:
+    from urllib.request import url2pathname
+
+    parts = urlsplit(link)
+    is_local = parts.scheme in ("", "file") and parts.netloc in ("", "localhost") and not parts.path.startswith("//")
+    return folder / url2pathname(parts.path) if is_local else None
+
+
+def _declares(path: Path, iri: NamedNode) -> bool:
+    if path.suffix.lower() not in _SUFFIXES or not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            return iri.value.encode() in file.read(_HEADER_BYTES) and iri in _headers(_read(path))
+    except (OSError, StormChainError):
+        return False  # a neighbour that cannot be read is not the import
