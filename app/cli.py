@@ -11,6 +11,7 @@ from app.commands.correct import correct
 from app.commands.export import export
 from app.commands.extract import extract
 from app.commands.opinion import opinion
+from app.commands.places import geocode, places
 from app.commands.query import query
 from app.commands.train import annotate, evaluate, train
 from app.commands.view import view
@@ -33,7 +34,23 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"]},
-    commands=[demo, build, extract, disasters, chain, query, opinion, view, correct, export, train, annotate, evaluate],
+    commands=[
+        demo,
+        build,
+        extract,
+        disasters,
+        chain,
+        query,
+        opinion,
+        view,
+        correct,
+        export,
+        places,
+        geocode,
+        train,
+        annotate,
+        evaluate,
+    ],
 )
 @click.version_option(package_name="stormchain")
 def cli() -> None:

@@ -18,6 +18,8 @@ from kg.masking import mask
 from kg.opinion.choices import OpinionKnowledge
 from kg.opinion.graphing import with_opinion
 from kg.opinion.quoted_events import with_quoted_events
+from kg.places.atlas import Atlas
+from kg.places.settling import settle_places
 from kg.sources import Record, Source, independent_sources
 from ontology.schema import Schema
 
@@ -27,6 +29,7 @@ class Knowledge(NamedTuple):
 
     schema: Schema
     masked: bool = True
+    atlas: Atlas = Atlas()
     tracks: Sequence[Track] = ()
     opinion: OpinionKnowledge = OpinionKnowledge()
     corrections: tuple[Correction, ...] = ()
@@ -40,13 +43,13 @@ class Derived(NamedTuple):
 
 def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
     schema = knowledge.schema
-    grounder = Grounder(schema)
+    grounder = Grounder(schema, knowledge.atlas.own)
     sources = with_quoted_events(independent_sources(records, grounder), knowledge.opinion.events, grounder, schema)
     corrector = Corrector(knowledge.corrections, sources, schema)
 
     def stories_of(sources: list[Source]) -> list[Story]:
         disasters = corrector.regroup(group_into_disasters(sources, schema, knowledge.tracks))
-        return [tell(disaster, schema) for disaster in disasters]
+        return [tell(settle_places(disaster), schema) for disaster in disasters]
 
     sources = corrector.edit(stories_of)
     stories = {story.disaster: story for story in corrector.amend(stories_of(sources))}
@@ -57,4 +60,4 @@ def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
         infer_links(story, stories[disaster.brought_by].cyclone if disaster.brought_by else None, gate)
     graph = assemble(sources, list(stories.values()), gate.admitted, schema, mask if knowledge.masked else str)
     graph = with_opinion(graph, records, stories.values(), knowledge.opinion)
-    return Derived(graph, gate.turned_away, corrector)
+    return Derived(knowledge.atlas.pinned(graph), gate.turned_away, corrector)

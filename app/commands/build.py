@@ -7,6 +7,7 @@ import click
 from app.commands import options
 from app.commands.opinion import ask_language_model, language_model
 from app.printing.chain import print_chain
+from app.printing.places import print_place_files
 from app.printing.summary import print_changes, print_summary
 from app.printing.terminal import print_json, progress_bars, say
 from kg.workspace.workspace import Workspace
@@ -31,6 +32,13 @@ EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
     metavar="FILE",
     help="Add a CMA best track, such as CH2018BST.txt. It is remembered.",
 )
+@click.option(
+    "--places",
+    metavar="FILE",
+    multiple=True,
+    help="Your own places: CSV, GeoJSON or OpenStreetMap. They are remembered.",
+)
+@click.option("--crs", help="Their system: wgs84 (the default), gcj02, bd09, a column, or COLUMN:VALUE=gcj02.")
 @options.model
 @click.option("--neo4j", metavar="URI", help="Also load the graph into Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD.")
 @options.replace
@@ -44,6 +52,8 @@ def build(
     collected: str | None,
     disaster: str | None,
     tracks: tuple[str, ...],
+    places: tuple[str, ...],
+    crs: str | None,
     model: Path | None,
     neo4j: str | None,
     replace: bool,
@@ -60,6 +70,8 @@ def build(
     """
     if not inputs and not workspace.files():
         raise click.UsageError("Give a file or folder to build from.")
+    if crs and not places:
+        raise click.UsageError("--crs goes with --places.")
     if replace and not neo4j:
         raise click.UsageError("--replace goes with --neo4j.")
     with progress_bars() as progress:
@@ -71,12 +83,16 @@ def build(
             tracks=tracks,
             model=model,
             masked=mask,
+            places=places,
+            crs=crs,
             progress=progress,
         )
     if as_json:
         print_json(summary)
     else:
         print_summary(summary, workspace)
+        if places:
+            print_place_files(workspace.places.files())
     if llm is not None:
         ask_language_model(workspace, llm, llm_model, llm_timeout)
     if neo4j:

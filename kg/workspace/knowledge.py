@@ -4,6 +4,7 @@ from kg.corrections.keeping import stored_corrections
 from kg.derivation import Knowledge
 from kg.disasters.best_tracks import TRACK, decode_tracks
 from kg.opinion.choices import stored_opinion
+from kg.places.kept import stored_atlas
 from kg.workspace.record_file import RecordFile
 from ontology.owl import load_schema
 
@@ -12,6 +13,7 @@ def stored_knowledge(records: RecordFile) -> Knowledge:
     return Knowledge(
         load_schema(),
         masked=records.setting("masked") != 0,
+        atlas=stored_atlas(records),
         tracks=decode_tracks(records.attached(TRACK).values()),
         opinion=stored_opinion(records),
         corrections=stored_corrections(records),

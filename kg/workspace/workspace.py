@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from extraction.reading import Input
     from kg.opinion.analysis import Opinion
     from kg.opinion.setup import OpinionSetup
+    from kg.places.managing import Places
     from kg.stores.neo4j_loading import Changes
 
 DEFAULT_PATH = Path("stormchain-workspace")
@@ -52,6 +53,8 @@ class Workspace:
         model: str | PathLike[str] | None = None,
         tracks: Iterable[str | PathLike[str]] = (),
         masked: bool | None = None,
+        places: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
+        crs: str | None = None,
         progress: Progress = lambda stage, done, total: None,
     ) -> Summary:
         """Add files, folders or DataFrames, and derive the graph again. A bad file changes nothing.
@@ -60,19 +63,23 @@ class Workspace:
         `disaster` files the texts that name no cyclone, and "" undoes that. `model` comes from `stormchain train`.
         `tracks` are CMA best-track files, which are kept for the cyclones that the texts name.
         `masked=False` leaves phone and identity numbers in the graph, until a later call sets it back.
+        `places` are files of your own places, which are remembered. `crs` is their system, such as gcj02.
         """
         from extraction.reading import read
         from extraction.tagging.tagger import Tagger
         from kg.disasters.best_tracks import TRACK, encode_tracks
+        from kg.places.kept import PLACES, place_files
         from kg.workspace.building import build
 
         documents, unreadable = read(*inputs, columns=columns, collected=collected)
         tracked = encode_tracks(map(Path, tracks))
+        own_places = place_files(places, crs)
         tagger = Tagger(Path(model)) if model else None
         with self._folder.writing() as records:
             records.attach(TRACK, tracked)
             if masked is not None:
                 records.set("masked", masked)
+            records.attach(PLACES, own_places)
             store = EmbeddedStore(self._folder.graph_file)
             return build(
                 documents, records, store, disaster=disaster and disaster.strip(), tagger=tagger, progress=progress
@@ -84,6 +91,13 @@ class Workspace:
             return frozenset()
         with self._folder.reading() as records:
             return records.files()
+
+    @property
+    def places(self) -> "Places":
+        """Your own files of places, and the online geocoders."""
+        from kg.places.managing import Places
+
+        return Places(self._folder)
 
     def has_graph(self) -> bool:
         return self._folder.graph_file.exists()
