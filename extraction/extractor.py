@@ -2,12 +2,30 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import asdict, replace
+
+from extraction.cleaning import origins
 from extraction.grounding.grounder import Grounder
 from extraction.records import Document, Reading
+from extraction.reposts import own_words, parent_texts
 from extraction.tagging.tagger import Post, Tagger
 from ontology.schema import Schema
 
 
 def extract(documents: Sequence[Document], tagger: Tagger, schema: Schema) -> Iterator[Reading]:
     """A reading for each document, in order."""
-    return map(Grounder(schema).ground, documents, tagger.tag(Post(d.text, d.parent_text) for d in documents))
+    posts = map(Post, (document.text for document in documents), parent_texts(documents))
+    return map(Grounder(schema).ground, documents, tagger.tag(posts))
+
+
+def as_written(document: Document, reading: Reading) -> dict[str, object]:
+    """A line of `extract`: the text as its file has it, and the reading with offsets into that."""
+    text, own = document.text, len(own_words(document.text))
+    quoted_from = own if own < len(text) else None
+    if document.written is not None:
+        text, origin = document.written, origins(document.written)
+        spans = tuple(replace(span, start=origin[span.start][0], end=origin[span.end - 1][1]) for span in reading.spans)
+        reading = replace(reading, spans=spans)
+        quoted_from = None if quoted_from is None else origin[quoted_from][0]
+    marks = {"truncated": document.truncated, "quoted_from": quoted_from}
+    return {"id": document.id, "time": document.time, "text": text} | asdict(reading) | marks

@@ -12,7 +12,7 @@ from extraction.folding import fold
 _COSINE = 0.9
 _DECORATION = re.compile(r"https?://[!-~]+|@[\w-]{1,30}|O?网页链接|展开全文c?|收起全文d?|[\W_]")
 # Strangers write the same few words in different storms, and an agency the same bulletin in different years.
-_SHORT_TEXT = 30
+SHORT_TEXT = 30
 _SHORT_REACH, _LONG_REACH = timedelta(days=2), timedelta(days=180)
 # MinHash in 10 bands of 3 misses about one pair in 2,000 at the threshold, and always the same pair.
 _BANDS, _ROWS = 10, 3
@@ -25,11 +25,11 @@ def copy_groups(texts: Sequence[str], times: Sequence[datetime | None], facts: S
     """Groups of indexes, earliest first. Copies have equal `facts`, and are linked by a cosine of 0.9."""
     versions: dict[tuple[str, Hashable], list[int]] = defaultdict(list)
     for index, text in enumerate(texts):
-        versions[_DECORATION.sub("", fold(text)) or text, facts[index]].append(index)
+        versions[bare_words(text), facts[index]].append(index)
     bare, members = [text for text, _ in versions], list(versions.values())
     groups: list[list[int]] = []
     for component in _components(bare, [fact for _, fact in versions]):
-        particular = any(len(bare[n]) >= _SHORT_TEXT or re.search(r"\d", bare[n]) for n in component)
+        particular = any(len(bare[n]) >= SHORT_TEXT or re.search(r"\d", bare[n]) for n in component)
         reach = _LONG_REACH if particular else _SHORT_REACH
         last = None
         groups.append([])
@@ -39,6 +39,11 @@ def copy_groups(texts: Sequence[str], times: Sequence[datetime | None], facts: S
             groups[-1].append(index)
             last = times[index]
     return groups
+
+
+def bare_words(text: str) -> str:
+    """A text without the links, names and punctuation that differ between its copies."""
+    return _DECORATION.sub("", fold(text)) or text
 
 
 def _components(texts: list[str], facts: list[Hashable]) -> list[list[int]]:

@@ -1,6 +1,5 @@
-"""Users' files and rows, read as documents."""
+"""Users' files and tables, read as documents."""
 
-from extraction.reading.documents import documents_from_rows
-from extraction.reading.files import read_documents
+from extraction.reading.intake import Input, read
 
-__all__ = ["documents_from_rows", "read_documents"]
+__all__ = ["Input", "read"]

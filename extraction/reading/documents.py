@@ -1,115 +1,95 @@
 """Turn a row of named values into a document."""
 
 import hashlib
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from datetime import datetime
-from numbers import Rational, Real
 
-from extraction.reading.columns import find_columns, no_text_column
-from extraction.reading.timestamps import read_timestamp
+from extraction.cleaning import clean
+from extraction.reading import cells, limits
+from extraction.reading.columns import Columns, no_text_column
+from extraction.reading.limits import BadRowError
+from extraction.reading.posting_times import posting_time
 from extraction.records import Document
-from ontology.errors import StormChainError
-
-MAX_TEXT_LENGTH = 200_000
-
-# What collectors and spreadsheets write for no value. A text is never taken for one of these.
-_PLACEHOLDERS = {"", "无", "未知", "-", "--", "nan", "nat", "na", "n/a", "#n/a", "null", "none", "\\n"}
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")  # how pandas saves a column of ids that has a gap
-_CLOCK_ALONE = re.compile(r"\d\d?:\d\d(:\d\d)?")
+from extraction.reposts import cut_short_at, own_words
+from extraction.weibo_ids import time_in_id
 
 
-def documents_from_rows(rows: Iterable[Mapping[str, object]], source: str) -> Iterator[Document]:
-    """A document for each row that is not blank. Rows count from 1, and `source` stands for the file's name."""
-    return documents_from_numbered_rows(enumerate(rows, 1), source, file=source)
+def named_values(row: object) -> dict[str, object]:
+    """A row's values, with `a.b` for the key b of the object a."""
+    if isinstance(row, BadRowError):
+        raise row
+    if not isinstance(row, Mapping):
+        raise BadRowError('not a record with named fields. Write it as {"text": "..."}.')
+    return dict(_flatten(row, ""))
 
 
-def documents_from_numbered_rows(rows: Iterable[tuple[int, object]], source: str, *, file: str) -> Iterator[Document]:
-    """`source` is what an error calls the rows' origin: a path, perhaps with a sheet."""
-    for number, row in rows:
-        where = f"{source}, row {number}"
-        if not isinstance(row, Mapping):
-            raise StormChainError(f'{where}: not a record with named fields. Write it as {{"text": "..."}}.')
-        values = dict(_flatten(row))
-        if not all(map(is_blank, values.values())):
-            yield _document(values, where, file, number)
-
-
-def is_blank(value: object) -> bool:
-    return not _as_text(value).strip()
-
-
-def _flatten(row: Mapping[object, object]) -> Iterator[tuple[str, object]]:
-    for name, value in row.items():
-        if isinstance(value, Mapping):
-            yield from ((f"{name}.{key}", inner) for key, inner in value.items())
-        else:
-            yield str(name), value
-
-
-def _as_text(value: object) -> str:
-    if isinstance(value, str):
-        return str(value)
-    if isinstance(value, Real) and not isinstance(value, Rational) and float(value).is_integer():
-        return str(int(float(value)))
-    # The missing values of numpy and pandas are known by how they print, which needs neither library.
-    return "" if (text := str(value)) in ("None", "nan", "NaT", "<NA>") else text
-
-
-def _document(values: Mapping[str, object], where: str, file: str, number: int) -> Document:
-    columns = find_columns(tuple(values))
-    if "text" not in columns:
-        raise no_text_column(where, values)
-    cells = {field: _join([_cell(values[name], name, where) for name in names]) for field, names in columns.items()}
-    text = cells.pop("text")
-    if len(text) > MAX_TEXT_LENGTH:
-        raise StormChainError(
-            f"{where}: the text has {len(text):,} characters, over the limit of {MAX_TEXT_LENGTH:,}. "
-            "Split it into several rows."
-        )
-    given = {field: cell.strip() for field, cell in cells.items() if cell.strip().lower() not in _PLACEHOLDERS}
-    time = _posting_time(given.get("time"), given.get("day"), where)
-    identifier = (
-        _WHOLE_NUMBER.sub(r"\1", given.get("id", "")) or hashlib.sha256(f"{time}\n{text}".encode()).hexdigest()[:16]
-    )
+def to_document(values: Mapping[str, object], columns: Columns, collected: datetime | None) -> Document:
+    """Raises BadRowError. The document does not know its file and row yet."""
+    written, given = _fields(values, columns)
+    text, parent_text = _clean(written), _clean(given["parent_text"])
+    identifier = cells.identifier(given["id"], given["bid"])
+    parent_id = cells.identifier(given["parent_id"], given["parent_bid"])
+    time = posting_time(given["time"], day=given["day"], by_id=time_in_id(identifier), collected=collected)
     return Document(
-        identifier,
+        identifier or hashlib.sha256(f"{time}\n{text}".encode()).hexdigest()[:16],
         time,
         text,
-        given.get("author"),
-        given.get("url"),
-        file,
-        number,
-        parent_text=given.get("parent_text"),
+        author=given["author"] or None,
+        url=given["url"] or None,
+        official=cells.official(given["verification"], given["verified"]),
+        reposts=cells.count(given["reposts"]),
+        comments=cells.count(given["comments"]),
+        likes=cells.count(given["likes"]),
+        check_in=given["check_in"] or None,
+        ip_region=cells.region(given["ip_region"]),
+        parent_id=None if parent_id in ("", "0") or cells.is_rounded(parent_id) else parent_id,
+        parent_text=parent_text or None,
+        parent_author=given["parent_author"] or None,
+        pictures=cells.pictures(given["pictures"]),
+        truncated=cut_short_at(own_words(text)) is not None,
+        written=None if written == text else written,
     )
 
 
-def _cell(value: object, name: str, where: str) -> str:
-    if isinstance(value, list | tuple | bytes):
-        raise StormChainError(f"{where}: {name!r} is of type {type(value).__name__}. Make it one string.")
-    text = _as_text(value)
-    if half := _SURROGATE.search(text):
-        raise StormChainError(
-            f"{where}: {name!r} holds half a character (\\u{ord(half[0]):x}), often an emoji cut in two. Delete it."
-        )
-    return text
+def _flatten(row: Mapping[object, object], prefix: str) -> Iterator[tuple[str, object]]:
+    for name, value in row.items():
+        if isinstance(value, str) or not isinstance(value, Mapping):
+            yield f"{prefix}{name}", value
+        elif prefix.count(".") < 2:  # no field lies deeper
+            yield from _flatten(value, f"{prefix}{name}.")
+
+
+def _fields(values: Mapping[str, object], columns: Columns) -> tuple[str, Mapping[str, str]]:
+    """The text as written, and the other fields, which are empty where the row gives none."""
+    found = columns.find(tuple(values))
+    if "text" not in found:
+        raise BadRowError(no_text_column(values))
+    for name in found["text"]:
+        if isinstance(values[name], list | tuple | bytes):
+            raise BadRowError(f"{name!r} is of type {type(values[name]).__name__}. Make it one string.")
+    read = {field: _join([cells.as_text(values[name]) for name in names]) for field, names in found.items()}
+    if sum(map(len, read.values())) > limits.ROW_CHARACTERS:
+        raise limits.row_too_long()
+    given = defaultdict(str, {field: cell.strip() for field, cell in read.items() if not cells.is_placeholder(cell)})
+    if not given["comment"]:
+        return read["text"], given
+    given |= {"parent_text": given["text"], "time": given["comment_time"] or given["time"]}
+    if given["comment_author"] not in ("", given["author"]):
+        given |= {"parent_author": given["author"], "author": given["comment_author"]}
+    return read["comment"], given
 
 
 def _join(parts: list[str]) -> str:
     """A title and its extract, a line each. An extract often starts with the title, which is then said once."""
-    *titles, body = parts
+    if len(parts) == 1:
+        return parts[0]
+    *titles, body = ("" if cells.is_placeholder(part) else part for part in parts)
     return "\n".join(filter(None, [*(title for title in titles if not body.startswith(title)), body]))
 
 
-def _posting_time(cell: str | None, day: str | None, where: str) -> datetime | None:
-    if cell is None:
-        return None
-    try:
-        if day and _CLOCK_ALONE.fullmatch(cell):
-            cell = f"{read_timestamp(day).date()} {cell}"
-        return read_timestamp(cell)
-    except ValueError as error:
-        raise StormChainError(
-            f"{where}: cannot read the time {cell[:40]!r}: {error}. Write it as 2018-09-16 17:00, or leave it empty."
-        ) from error
+def _clean(written: str) -> str:
+    text = clean(written)
+    if len(text) > limits.TEXT_CHARACTERS:
+        raise BadRowError(f"{limits.over('the text', limits.TEXT_CHARACTERS, 'characters')} Split it up.")
+    return text

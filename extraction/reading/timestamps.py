@@ -5,6 +5,10 @@ import unicodedata
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 
+from extraction.folding import fold
+
+_LONGEST = 100
+_AFTER_THE_TIME = re.compile(r" ?(?:来自|转赞人数|发布于|已编辑).*")
 _BEIJING = timezone(timedelta(hours=8))
 _EXCEL_EPOCH = datetime(1899, 12, 30)
 _NUMBER = re.compile(r"\d+(\.\d+)?")
@@ -29,23 +33,29 @@ _ENGLISH_FORMS = (
 
 def read_timestamp(cell: str) -> datetime:
     """Beijing time, to the second and without a zone. Raises ValueError rather than guess."""
-    written = " ".join(unicodedata.normalize("NFKC", cell).lower().split())
+    written = plain_time(cell)
     if _COMPACT.fullmatch(written):
         time = datetime.fromisoformat(f"{written[:8]}T{written[8:].lstrip('t').upper() or '00'}")
     elif _NUMBER.fullmatch(written):
         time = _from_number(float(written))
     elif date := _YEAR_FIRST.match(written):
-        time = _at_clock(datetime(int(date[1]), int(date[2]), int(date[3])), written[date.end() :])
+        time = at_clock(datetime(int(date[1]), int(date[2]), int(date[3])), written[date.end() :])
     elif date := _YEAR_LAST.match(written):
         month, day = sorted((int(date[1]), int(date[2])))
         if month < day <= 12:
             raise ValueError("the day and the month could be either way round")
-        time = _at_clock(datetime(int(date[3]), month, day), written[date.end() :])
+        time = at_clock(datetime(int(date[3]), month, day), written[date.end() :])
     else:
         time = _from_english(written)
     if not 1900 < time.year < 2100:
         raise ValueError("the year is out of range")
     return (time.astimezone(_BEIJING) if time.tzinfo else time).replace(tzinfo=None, microsecond=0)
+
+
+def plain_time(cell: str) -> str:
+    """A cell in one spelling, without what a page prints after the time."""
+    written = " ".join(unicodedata.normalize("NFKC", fold(cell[:_LONGEST])).lower().split())
+    return _AFTER_THE_TIME.sub("", written).removeprefix("'")
 
 
 def _from_number(number: float) -> datetime:
@@ -57,7 +67,8 @@ def _from_number(number: float) -> datetime:
     raise ValueError("the number is neither an Excel date nor a Unix time")
 
 
-def _at_clock(day: datetime, written: str) -> datetime:
+def at_clock(day: datetime, written: str) -> datetime:
+    """A day at the clock time written after it, or at midnight where nothing is."""
     clock = _CLOCK.fullmatch(written.strip())
     if not clock:
         raise ValueError("what follows the date is not a clock time")

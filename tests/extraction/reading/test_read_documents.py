@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 import xlsxwriter
 
-from extraction.reading import read_documents
+from extraction import reading
+from extraction.reading import limits
 from ontology.errors import StormChainError
 
 POSTED = datetime(2018, 9, 16, 17, 20)
@@ -40,7 +41,9 @@ def save_workbook(path, sheets):
 
 
 def read(*paths):
-    return list(read_documents(paths))
+    documents, unreadable = reading.read(*paths)
+    assert not unreadable
+    return documents
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gb18030", "utf-16"])
@@ -49,7 +52,12 @@ def read(*paths):
     [
         ("a.jsonl", "\n".join(JSON_LINES), [1, 2]),
         ("a.jsonl", "\r\n{}\r\n" + "\r\n\r\n".join(JSON_LINES) + "\r\n", [3, 5]),
-        ("a.json", json.dumps(RECORDS, ensure_ascii=False, indent=1), [2, 7]),
+        ("a.json", json.dumps(RECORDS, ensure_ascii=False, indent=1), [1, 2]),
+        ("a.json", json.dumps({"user": {"id": 9}, "message": "ok", "weibo": RECORDS}), [1, 2]),
+        ("a.json", "\n".join(json.dumps(record, indent=2) for record in RECORDS), [1, 6]),
+        ("a.txt", "\n".join(JSON_LINES), [1, 2]),
+        ("a.txt", table(HEADER, FIRST, SECOND, delimiter="\t"), [2, 4]),
+        ("a.csv", table(HEADER, FIRST, "id|ip|time|text", "2|广东||水\u2028退了"), [2, 5]),
         ("a.csv", table(HEADER, FIRST, SECOND), [2, 4]),
         ("a.CSV", table(HEADER, FIRST, SECOND, delimiter=";", end="\r\n"), [2, 4]),
         ("a.csv", table(HEADER, FIRST, SECOND, delimiter=", "), [2, 4]),
@@ -90,16 +98,16 @@ def test_every_sheet_with_a_text_column_is_read_with_excels_row_numbers(tmp_path
         "二": [["text", "time", "id"], [], ["水退了", 43359.5, 7]],
     }
     documents = read(save_workbook(tmp_path / "a.xlsx", sheets))
-    assert [(document.id, document.time, document.text, document.row) for document in documents] == [
-        ("4285001234567890", POSTED, "树倒了", 4),
-        ("7", datetime(2018, 9, 16, 12), "水退了", 3),
+    assert [(document.id, document.time, document.text, document.sheet, document.row) for document in documents] == [
+        ("4285001234567890", POSTED, "树倒了", "一", 4),
+        ("7", datetime(2018, 9, 16, 12), "水退了", "二", 3),
     ]
 
 
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ([["text", "time"], ["水退了", "昨天"]], "a.xlsx, sheet '一', row 2: cannot read the time"),
+        ([["text", "time"], ["水退了", "不久前"]], "a.xlsx, row 2: cannot read the time"),
         ([["id", "备注"], [1, "水退了"]], "a.xlsx: no text column .*'id', '备注'"),
     ],
 )
@@ -109,25 +117,26 @@ def test_a_bad_workbook_is_named_with_its_cause(tmp_path, rows, message):
 
 
 def test_a_folder_is_read_in_order_without_hidden_lock_and_other_files(tmp_path):
-    for name in ["c.csv", "a.csv", "b/d.csv", ".e.csv", ".git/f.csv", "~$g.xlsx", "notes.txt"]:
+    for name in ["c.csv", "a.csv", "b/d.csv", ".e.csv", ".git/f.csv", "~$g.xlsx", "notes.md"]:
         save(tmp_path / name, "text\n水退了")
     (tmp_path / "b" / "loop").symlink_to(tmp_path)
-    assert [document.file for document in read(tmp_path)] == ["a.csv", "d.csv", "c.csv"]
+    assert [document.file for document in read(tmp_path)] == ["a.csv", "b/d.csv", "c.csv"]
 
 
-def test_a_dash_reads_standard_input(monkeypatch):
-    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(JSON_LINES).encode())))
+@pytest.mark.parametrize("content", ["\n".join(JSON_LINES), json.dumps(RECORDS), table(HEADER, FIRST, SECOND)])
+def test_a_dash_reads_standard_input(monkeypatch, content):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
     assert [(document.id, document.time, document.text) for document in read(Path("-"))] == EXPECTED
 
 
 def test_a_missing_file_is_reported_before_any_is_read(tmp_path):
     with pytest.raises(StormChainError, match=r"gone\.csv: no such file"):
-        next(read_documents([save(tmp_path / "a.csv", "text\n水退了"), tmp_path / "gone.csv"]))
+        read(save(tmp_path / "a.csv", "备注\n水退了"), tmp_path / "gone.csv")
 
 
 def test_a_folder_with_nothing_readable_is_an_error(tmp_path):
     with pytest.raises(StormChainError, match="nothing to read"):
-        read(save(tmp_path / "notes.txt", "水退了").parent)
+        read(save(tmp_path / "notes.md", "水退了").parent)
 
 
 @pytest.mark.parametrize(
@@ -138,15 +147,13 @@ def test_a_folder_with_nothing_readable_is_an_error(tmp_path):
         ("a.csv", "id,备注\n1,水退了", ", row 1: no text column (found 'id', '备注')"),
         ("a.csv", "id,time,type,备注\n1,,text,水退了", ", row 1: no text column"),
         ("a.csv", "text,text\n甲,乙", ", row 1: two columns are named 'text'"),
-        ("a.csv", 'id,text\n1,树倒了\n2,"水退了\n3,路通了\n', ", row 3: a cell opens with a quote"),
-        ("a.csv", 'id,text\n1,"水退了\n2,"路通了"\n', ", row 2: a cell opens with a quote"),
         ("a.csv", "id,text\n1,水退了,路通了\n", ", row 2: 3 cells under a header of 2"),
-        ("a.csv", 'time,text\n"9月\n16日",水退了\n', ", row 2: cannot read the time"),
-        ("a.jsonl", '{"text": "甲"}\n{"text": "乙\n{"text": "丙"}', ", row 2: invalid JSON"),
-        ("a.jsonl", '{"text": "甲\\ud83d"}', ", row 1: 'text' holds half a character"),
-        ("a.jsonl", '{"a":' * 100_000, ", row 1: invalid JSON"),
-        ("a.json", '[\n{"text": "甲"},\n', ", row 2: the JSON array is cut short"),
+        ("a.csv", "id,text\n" + 'x","y\n' * 30_000, ", row "),
+        ("a.jsonl", '{"备注": "甲"}\n{"备注": "乙"}', ", row 1: no text column (found '备注')"),
+        ("a.jsonl", '{"a":' * 100_000, ", row 1: the nesting is over the limit"),
+        ("a.json", '[\n{"text": "甲"},\n', ": invalid JSON (Expecting value: line 3"),
         ("a.json", '["甲"]', ", row 1: not a record"),
+        ("a.docx", b"PK\x03\x04 cut short", ": not a readable Word file"),
         ("a.xlsx", b"PK\x03\x04 cut short", ": not a readable workbook"),
     ],
     ids=lambda value: ascii(value)[:30],
@@ -157,3 +164,43 @@ def test_bad_input_gets_one_line_with_the_file_and_row(tmp_path, name, content, 
         read(path)
     assert str(raised.value).startswith(f"{path}{message}")
     assert "\n" not in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("name", "bad", "reason"),
+    [
+        ("a.csv", '2,"水退了', "a cell opens with a quote"),
+        ("a.csv", '2,"山竹"来了', "a cell opens with a quote"),
+        ("a.csv", "2,水退了,路通了", "3 cells under a header of 2"),
+        ("a.csv", "2," + "水" * limits.ROW_CHARACTERS, "the row is over the limit"),
+        ("a.jsonl", '{"text": "乙', "invalid JSON (Unterminated string"),
+        ("a.jsonl", '{"id": 2}', "no text column"),
+        ("a.jsonl", "404", "not a record"),
+        ("a.jsonl", '{"text": "乙", "id": ' + "9" * 5000 + "}", "invalid JSON (a number is too long)"),
+        ("a.jsonl", '{"text": "乙", "a": ' + "[" * 50 + "]" * 50 + "}", "the nesting is over the limit of 50"),
+        ("a.jsonl", '{"text": "乙", "a": "' + "a" * limits.ROW_CHARACTERS + '"}', "the row is over the limit"),
+    ],
+    ids=lambda value: ascii(value)[:30],
+)
+def test_a_bad_row_costs_only_itself(tmp_path, name, bad, reason):
+    lines = ["id,text", "1,甲", bad, '3,"丙"'] if name == "a.csv" else ["", '{"text": "甲"}', bad, '{"text": "丙"}']
+    documents, [unreadable] = reading.read(save(tmp_path / name, "\n".join(lines)))
+    assert [(document.text, document.row) for document in documents] == [("甲", 2), ("丙", 4)]
+    assert str(unreadable).startswith(f"{name}, row 3: {reason}")
+
+
+def test_a_file_is_refused_by_its_size_or_what_it_unpacks_to(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 20_000)
+    with pytest.raises(StormChainError, match="the file is over the limit of 20,000 bytes"):
+        read(save(tmp_path / "a.csv", "text\n" + "水" * 7000))
+    with pytest.raises(StormChainError, match="its unpacked size is over the limit"):
+        read(save_workbook(tmp_path / "a.xlsx", {"一": [["text"], ["水" * 7000]]}))
+
+
+def test_a_stray_cell_in_a_sheets_far_corner_is_named(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write_column("A1", ["text", "水退了"])
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(StormChainError, match="It runs to XFD1048576"):
+        read(tmp_path / "a.xlsx")

@@ -1,0 +1,93 @@
+"""Read a saved article, as text, a web page or a Word file, into one row."""
+
+import io
+import re
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from datetime import datetime
+from itertools import islice
+
+from extraction.reading import limits
+from extraction.reading.timestamps import read_timestamp
+from ontology.errors import StormChainError
+
+Row = dict[str, object]
+
+_DATE = r"(?:19|20)\d\d ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?(?:[ T]{0,2}\d\d?[:：]\d\d(?:[:：]\d\d)?)?"
+# A date that stands apart says when the article came out. One in a sentence or headline says when something happened.
+_DATELINE = re.compile(rf"(?:^|(?<=[\s:：|]))({_DATE})(?=$|[\s|]|来源|作者)")
+_DATELINE_WITHIN, _LONGEST_DATELINE = 6, 80
+_IN_FILE_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\d{4}|[-.年]\d\d?[-.月]\d\d?)(?!\d)")
+_PUBLISHED = (
+    "//meta[contains('|article:published_time|pubdate|publishdate|PubDate|datePublished|',"
+    " concat('|', @property, @name, @itemprop, '|'))]/@content | (//time[@datetime])[1]/@datetime"
+)
+
+
+def text_article(text: str, name: str) -> Row:
+    return {"text": text, "time": _published(_datelines(text.splitlines()), name)}
+
+
+def page_article(page: str, name: str, source: str) -> Row:
+    """The headline and the body, without menus, links to other stories or readers' comments."""
+    with warnings.catch_warnings(action="ignore"):  # about its downloader, which is not used
+        import trafilatura
+        from trafilatura.settings import use_config
+
+    if len(page) > limits.ARTICLE_BYTES:
+        raise StormChainError(
+            f"{source}: {limits.over('the page', limits.ARTICLE_BYTES, 'bytes')} Save its text alone."
+        )
+    tree = trafilatura.load_html(page if "<html" in page[:5000].lower() else f"<html>{page}</html>")
+    if tree is None:
+        return {"text": ""}
+    for section in tree.iter("section"):  # WeChat's paragraphs, which the library would pass over
+        section.tag = "div" if next(section.iterdescendants("section", "p", "div"), None) is not None else "p"
+    settings = use_config()
+    settings["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "10"  # a whole Chinese story can be shorter than its default
+    body = trafilatura.extract(tree, include_comments=False, config=settings) or ""
+    headline = str(tree.xpath("normalize-space((//h1)[1])") or tree.xpath("normalize-space(//title)"))
+    under_headline = tree.xpath("(//h1)[1]/following::text()[normalize-space()][position() < 12]")
+    dates = [*tree.xpath(_PUBLISHED), *_datelines(under_headline), *_datelines(body.splitlines())]
+    return {
+        "text": body if body.startswith(headline) else f"{headline}\n{body}",
+        "time": _published(dates, name),
+        "author": tree.xpath("string(//meta[@name='author']/@content)"),
+        "url": tree.xpath("string(//link[@rel='canonical']/@href | //meta[@property='og:url']/@content)"),
+    }
+
+
+def word_article(data: bytes, name: str, source: str) -> Row:
+    """Paragraphs in order, and a line for each row of a table."""
+    import docx
+    from docx.table import Table
+
+    lines: list[str] = []
+    try:
+        limits.check_unpacked_size(data, source, limits.FILE_BYTES)
+        limits.check_unpacked_size(data, source, limits.ARTICLE_BYTES, (".xml", ".rels"))
+        for block in docx.Document(io.BytesIO(data)).iter_inner_content():
+            if isinstance(block, Table):
+                # A merged cell is given once for each column that it spans.
+                lines += [" ".join(cell.text for cell in dict.fromkeys(row.cells)) for row in block.rows]
+            else:
+                lines.append(block.text)
+    except (KeyError, SyntaxError, *limits.ARCHIVE_ERRORS) as error:
+        raise StormChainError(
+            f"{source}: not a readable Word file. Open it in Word and save it again as .docx, with no password."
+        ) from error
+    return text_article("\n".join(filter(str.strip, lines)), name)
+
+
+def _datelines(lines: Iterable[str]) -> list[str]:
+    opening = islice(filter(None, map(str.strip, lines)), _DATELINE_WITHIN)
+    apart = (line for line in opening if len(line) <= _LONGEST_DATELINE and not re.search("[，。]", line))
+    return [dateline[1] for line in apart if (dateline := _DATELINE.search(line))]
+
+
+def _published(dates: list[str], name: str) -> datetime | None:
+    for written in (*dates, *_IN_FILE_NAME.findall(name)):
+        with suppress(ValueError):
+            return read_timestamp(written)
+    return None

@@ -1,0 +1,105 @@
+"""Read JSON records: one a line, in an array, or in the list that a collector's object wraps."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+
+from extraction.reading import limits
+from extraction.reading.columns import Columns, plain_name
+from extraction.reading.documents import named_values
+from extraction.reading.limits import BadRowError
+from extraction.reading.tables import NumberedRows
+from ontology.errors import StormChainError
+
+_DECODER = json.JSONDecoder(strict=False)
+_GAP = re.compile(r"[\s\ufeff,]*+")
+# A line, or an object that is indented over several.
+_RECORD = re.compile(r"^\{\r?\n(?:[ \t].*+\n)*+\}.*|.+", re.MULTILINE)
+_ARRAY = re.compile(r"[\s\ufeff]*+\[\s*+[{\]\"]")
+
+
+def is_json(text: str) -> bool:
+    return bool(_ARRAY.match(text)) or text.startswith("{", _skip(text, 0))
+
+
+def json_rows(text: str, columns: Columns, source: str) -> NumberedRows:
+    """Records by their line, or by their place in a list, since a whole list is often written on one line."""
+    try:
+        whole, end = _DECODER.raw_decode(text, _skip(text, 0))
+    except (ValueError, RecursionError) as error:
+        if _ARRAY.match(text):
+            raise StormChainError(f"{source}: {_invalid(error)} Mend the array, or export it again.") from error
+        return _by_line(text, columns)
+    if _skip(text, end) == len(text) and (listed := _listed(whole, columns)) is not None:
+        return enumerate(map(_within_limits, listed), 1)
+    return _by_line(text, columns)
+
+
+def _by_line(text: str, columns: Columns) -> Iterator[tuple[int, object]]:
+    number, start = 1, 0
+    for line in _RECORD.finditer(text):
+        number += text.count("\n", start, line.start())
+        start = line.start()
+        if line.end() - start > limits.ROW_CHARACTERS:
+            yield number, limits.row_too_long()
+            continue
+        try:
+            for value in _values(line.group()):
+                listed = _listed(value, columns)
+                yield from ((number, _within_limits(record)) for record in ([value] if listed is None else listed))
+        except (ValueError, RecursionError) as error:
+            yield number, BadRowError(f"{_invalid(error, line=False)} Mend or delete it.")
+
+
+def _values(line: str) -> Iterator[object]:
+    """Two share a line where files were joined with no line break between them."""
+    at = _skip(line, 0)
+    while at < len(line):
+        value, at = _DECODER.raw_decode(line, at)
+        yield value
+        at = _skip(line, at)
+
+
+def _listed(value: object, columns: Columns) -> list[object] | None:
+    """The records in an array, or in an object such as {"user": {...}, "weibo": [...]}, whose user wrote them."""
+    if not isinstance(value, dict):
+        return value if isinstance(value, list) else None
+    lists = [inner for inner in value.values() if isinstance(inner, list) and inner and isinstance(inner[0], dict)]
+    if not lists or _has_text(value, columns):
+        return None
+    user = {"user": value["user"]} if "user" in value else {}
+    posts = [record for records in lists if _has_text(records[0], columns) for record in records]
+    return [user | record if isinstance(record, dict) else record for record in posts] or None
+
+
+def _has_text(record: Mapping[str, object], columns: Columns) -> bool:
+    names = columns.find(tuple(named_values(record))).get("text", [])
+    # A wrapper's own "message" or "title" is not what it carries.
+    return bool(names) and plain_name(names[0]) not in ("message", "title")
+
+
+def _within_limits(record: object) -> object:
+    level = [record]
+    for _ in range(limits.NESTING):
+        inner = (
+            value.values() if isinstance(value, dict) else value for value in level if isinstance(value, dict | list)
+        )
+        if not (level := [value for values in inner for value in values if isinstance(value, dict | list)]):
+            return record
+    return BadRowError(f"{_too_deep()} Flatten it.")
+
+
+def _invalid(error: ValueError | RecursionError, *, line: bool = True) -> str:
+    if isinstance(error, RecursionError):
+        return _too_deep()
+    if not isinstance(error, json.JSONDecodeError):
+        return "invalid JSON (a number is too long)."
+    return f"invalid JSON ({error.msg}: {f'line {error.lineno}, ' if line else ''}column {error.colno})."
+
+
+def _too_deep() -> str:
+    return limits.over("the nesting", limits.NESTING, "levels")
+
+
+def _skip(text: str, at: int) -> int:
+    return next(_GAP.finditer(text, at)).end()
