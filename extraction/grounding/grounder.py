@@ -6,7 +6,9 @@ from pathlib import Path
 
 from extraction.folding import fold
 from extraction.grounding.actors import actors
-from extraction.grounding.figures import level_of, measure_events
+from extraction.grounding.causes import pointed_causes
+from extraction.grounding.doubts import asides, restated
+from extraction.grounding.figures import level_at, measure_events
 from extraction.grounding.passage import Passage
 from extraction.grounding.places import NO_OWN_PLACES, OwnPlaces, Site, locate
 from extraction.grounding.states import cyclone_states
@@ -38,13 +40,16 @@ class Grounder:
             return Reading(False, emotion=tagging.emotion)
         text, emotion = fold(document.text), tagging.emotion
         tagging = self._wordings.refine(text, tagging)
-        spans, passage = tagging.spans, Passage(text, tagging.spans)
+        spans = restated(Passage(text, tagging.spans))
+        passage = Passage(text, spans)
+        causes = (*tagging.causes, *pointed_causes(passage, tagging.causes, self._schema))
         datings = date_events(text, spans, document.time)
         located = locate(text, spans, check_in=document.check_in, ip_region=document.ip_region, own=self._own_places)
         measures = measure_events(text, spans, self._schema)
-        storms, ties = tie_storms(passage, tagging.causes, document.time)
+        storms, ties = tie_storms(passage, causes, document.time)
         organizations = actors(passage)
-        topics = topic_spans(passage, {*measures, *(index for pair in tagging.causes for index in pair)})
+        topics = topic_spans(passage, {*measures, *(index for pair in causes for index in pair)})
+        topics.update(asides(passage, datings, ties, self._schema))
         # A hashtag's toll is everyone's to quote, so it does not take the place of the text around it.
         quoted = {
             n for _, inside in hashtags(passage) for n in inside if n in measures and not located.scenes[n].stated
@@ -61,7 +66,7 @@ class Grounder:
                 as_of=datings[index].as_of,
                 relative_time=datings[index].relative,
                 place_stated=located.scenes[index].stated,
-                level=level_of(passage.quote(index)) if span.element == "response" else None,
+                level=level_at(text, span) if span.element == "response" else None,
                 organization=organizations.get(index),
                 spot=site.spot,
                 place_candidates=site.candidates,
@@ -77,4 +82,4 @@ class Grounder:
             passage, self._schema, ties=ties, datings=datings, scenes=located.scenes, measures=measures
         )
         places = tuple(dict.fromkeys(located.places.values()))
-        return Reading(True, spans, tagging.causes, emotion, mentions, storms, tuple(states), places, located.home)
+        return Reading(True, spans, causes, emotion, mentions, storms, tuple(states), places, located.home)

@@ -1,15 +1,29 @@
 """A cyclone's states, from the sentences that follow its course."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from extraction.grounding.agencies import agency_of
 from extraction.grounding.passage import Passage
 from extraction.grounding.places import Scene
 from extraction.grounding.storms import Tie
 from extraction.grounding.times import Dating
-from extraction.records import CycloneState, Measure
+from extraction.records import CycloneState, Measure, Place
 from ontology.schema import CYCLONE, Schema
 
-_PLACE_REACH = 16
+_PLACE_REACH, _AGENCY_REACH = 16, 300
+_IS_AT = re.compile("位于|到达|抵达|[移进]入|移[至到]|中心.{0,8}在")
+_BECOMES = re.compile("[为成至到].?$")
+_OF_THE_CYCLONE = re.compile("中心|台风|风暴|气压|强度|登陆")
+_WEAKEST = {"级": 6, "米/秒": 10, "百帕": 850}  # a smaller figure is a hurricane's category, or the speed of travel
+
+
+class _Told(NamedTuple):
+    """The spans of a sentence that tell of one storm, at one time, on one agency's word."""
+
+    agency: str | None
+    spans: list[int]
 
 
 def cyclone_states(
@@ -21,47 +35,88 @@ def cyclone_states(
     scenes: Mapping[int, Scene],
     measures: Mapping[int, tuple[Measure, ...]],
 ) -> Iterator[CycloneState]:
-    """One state for each action, with the readings that share its sentence and time; readings alone make one too."""
+    """One state for each action, with the readings told with it. Readings or a position alone make one too."""
     spans = passage.spans
-    for _, indexes in passage.sentences:
-        moments: dict[object, list[int]] = {}
-        for index in indexes:
-            if spans[index].element == "action" or spans[index].kind == CYCLONE:
-                moments.setdefault((datings[index].period, index in ties and ties[index].storm), []).append(index)
-        agency = next((passage.quote(index) for index in indexes if spans[index].element == "org"), None)
-        for moment in moments.values():
-            measured = [index for index in moment if index in measures]
-            for index in [index for index in moment if spans[index].element == "action"] or measured[:1]:
-                alike = [n for n in moment if spans[n].status == spans[index].status]
-                places = scenes[index].places if scenes[index].stated and _is_located(passage, index, indexes) else ()
-                yield CycloneState(
+    for sentence, moments in _moments(passage, ties, datings):
+        seen = {scenes[n].point for told in moments for n in told.spans if spans[n].status == "occurred"}
+        for agency, moment in moments:
+            readings = _readings(passage, moment, measures, schema)
+            actions = [n for n in moment if spans[n].element == "action"]
+            grade = _grade(passage, moment, schema, measured=bool(readings))
+            where = next(filter(None, (_place(passage, n, sentence, scenes[n]) for n in reversed(moment))), None)
+            for index in actions or [next((n for n in moment if n in measures), moment[0])]:
+                status, point = spans[index].status or "occurred", scenes[index].point
+                state = CycloneState(
                     span=index,
                     storm=ties[index].storm if index in ties else None,
-                    status=spans[index].status or "occurred",
+                    status=status,
                     time=datings[index].period,
                     relative_time=datings[index].relative,
-                    action=_look_up(passage.quote(index), schema.actions) if spans[index].element == "action" else None,
-                    grade=_grade(passage, index, alike, schema),
+                    action=_look_up(passage.quote(index), schema.actions) if actions else None,
+                    grade=grade,
                     agency=agency,
-                    place=places[0] if len(places) == 1 else None,
-                    point=scenes[index].point,
-                    measures=tuple(measure for n in alike for measure in measures.get(n, ())),
+                    place=_place(passage, index, sentence, scenes[index]) if actions else where,
+                    point=None if status == "possible" and point in seen else point,
+                    measures=readings,
                 )
+                if actions or readings or state.point or state.place:
+                    yield state
 
 
-def _is_located(passage: Passage, index: int, sentence: list[int]) -> bool:
-    """An action needs a place close by. One further off is where the storm is felt, not where it was born."""
+def _moments(
+    passage: Passage, ties: Mapping[int, Tie], datings: Mapping[int, Dating]
+) -> Iterator[tuple[list[int], list[_Told]]]:
+    """An agency speaks from where it is named until another is. Named late in a sentence, it speaks for all of it."""
+    spans, agency, named_at = passage.spans, None, 0
+    for start, indexes in passage.sentences:
+        named = {n: name for n in indexes if spans[n].element == "org" and (name := agency_of(passage.quote(n)))}
+        agency = next(iter(named.values()), agency if start - named_at < _AGENCY_REACH else None)
+        moments: dict[object, _Told] = {}
+        for index in indexes:
+            if index in named:
+                agency, named_at = named[index], spans[index].end
+            elif spans[index].element == "action" or spans[index].kind == CYCLONE:
+                key = (datings[index].period, index in ties and ties[index].storm, agency, spans[index].status)
+                moments.setdefault(key, _Told(agency, [])).spans.append(index)
+        yield indexes, list(moments.values())
+
+
+def _readings(
+    passage: Passage, moment: list[int], measures: Mapping[int, tuple[Measure, ...]], schema: Schema
+) -> tuple[Measure, ...]:
+    """Of two figures for one property, the later is the new one: 从15级增至17级."""
+    usual = {each.name for each in schema.classes[CYCLONE].properties if each.default}
+    own = (measure for n in moment if n in measures and not _is_a_local_wind(passage, n) for measure in measures[n])
+    return tuple({m.property: m for m in own if m.property in usual and m.value >= _WEAKEST.get(m.unit, 0)}.values())
+
+
+def _is_a_local_wind(passage: Passage, index: int) -> bool:
+    """A bare figure goes with the one before it: 沿海阵风16级（51米/秒）."""
+    earlier = passage.spans[max(0, index - 1) : index]
+    follows = any(span.element == "hazard" and span.kind != CYCLONE for span in earlier)
+    return follows and not _OF_THE_CYCLONE.search(passage.before(index, 4) + passage.quote(index))
+
+
+def _place(passage: Passage, index: int, sentence: Sequence[int], scene: Scene) -> Place | None:
+    """Where the centre is. A place further off, or without 位于, is only where the storm is felt."""
+    if not scene.stated or len(scene.places) != 1:
+        return None
     own = passage.spans[index]
-    nearby = range(max(index - 3, sentence[0]), min(index + 3, sentence[-1]) + 1)
-    near = (passage.spans[n] for n in nearby if passage.spans[n].element == "place")
-    return own.element != "action" or any(max(s.start - own.end, own.start - s.end) <= _PLACE_REACH for s in near)
+    nearby = range(max(index - 4, sentence[0]), min(index + 4, sentence[-1]) + 1)
+    places = [n for n in nearby if passage.spans[n].element == "place"]
+    if own.element == "action":
+        gaps = (max(passage.spans[n].start - own.end, own.start - passage.spans[n].end) for n in places)
+        return scene.places[0] if any(gap <= _PLACE_REACH for gap in gaps) else None
+    return scene.places[0] if any(_IS_AT.search(passage.before(n, 8)) for n in places) else None
 
 
-def _grade(passage: Passage, action: int, moment: list[int], schema: Schema) -> str | None:
-    """The grade after the action (减弱为热带风暴), else one before it. A bare 台风 before it is only the noun."""
-    after = [n for n in moment if n > action and "为" in passage.before(n, 2)]
-    others = [n for n in moment if passage.quote(n) != schema.classes[CYCLONE].label_zh]
-    grades = (schema.grades.get(passage.quote(n).removesuffix("级")) for n in after + others)
+def _grade(passage: Passage, moment: list[int], schema: Schema, *, measured: bool) -> str | None:
+    """The grade that it became (减弱为台风), or else is (强台风级). The 超强台风 before a name may be only its title."""
+    became = [n for n in reversed(moment) if _BECOMES.search(passage.before(n, 2))]
+    given = [n for n in moment if "级" in passage.quote(n)[-1] + passage.after(n, 1)]
+    titles = [] if measured else [n for n in moment if "#" not in passage.before(n, 1)]
+    wordings = [*(passage.quote(n).removesuffix("级") + "级" for n in became + given), *map(passage.quote, titles)]
+    grades = (schema.grades.get(wording) or schema.grades.get(wording.removesuffix("级")) for wording in wordings)
     return next(filter(None, grades), None)
 
 

@@ -4,8 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 
+from extraction.grounding.storm_names import OFFICIAL_NAMES, is_number, spelling
 from extraction.records import CycloneState, Mention, Storm
-from kg.disasters.disaster import Disaster
+from kg.disasters.aliases import attach_tracks, latin_names, numbered_cyclones
+from kg.disasters.best_tracks import Track
+from kg.disasters.disaster import Cyclones, Disaster
 from kg.sources import Source
 from kg.timing import busiest_run, happened, stated_period
 from ontology.schema import CYCLONE, Schema
@@ -13,19 +16,20 @@ from ontology.schema import CYCLONE, Schema
 # No name comes round again this soon, so years this close are anniversaries and slips of one storm.
 _SAME_STORM_YEARS = 3
 
-Cyclones = dict[tuple[Source, str], Disaster]
 
-
-def find_cyclones(sources: Sequence[Source], schema: Schema) -> Cyclones:
-    """The cyclone that each source means by each name. A name that nobody calls a cyclone means none."""
+def find_cyclones(sources: Sequence[Source], schema: Schema, tracks: Sequence[Track]) -> Cyclones:
+    """The cyclone that each source means by each name or number. A name that nobody calls a cyclone means none."""
+    translations = latin_names(sources)
     namings: dict[str, list[tuple[Source, Storm]]] = defaultdict(list)
     for source in sources:
         for storm in source.reading.storms:
-            namings[storm.name].append((source, storm))
+            namings[translations.get(storm.name, storm.name)].append((source, storm))
     cyclones: Cyclones = {}
     for name, named in namings.items():
-        if any(_is_vouched_for(source, storm) for source, storm in named):
+        if not is_number(name) and any(_is_vouched_for(source, storm) for source, storm in named):
             cyclones |= _by_year(name, named)
+    tracked = attach_tracks(cyclones, tracks, translations)
+    cyclones |= numbered_cyclones(sources, cyclones, tracked)
     active: dict[Disaster, Counter[date]] = defaultdict(Counter)
     posted: dict[Disaster, Counter[date]] = defaultdict(Counter)
     for (source, name), cyclone in cyclones.items():
@@ -39,16 +43,22 @@ def find_cyclones(sources: Sequence[Source], schema: Schema) -> Cyclones:
 
 
 def _is_vouched_for(source: Source, storm: Storm) -> bool:
-    """Called a cyclone, or set in quotes as storms' names are. A place mistaken for a name is neither."""
-    ends = (source.reading.spans[span].end for span in storm.spans)
-    return storm.certain or any(source.kept.document.text.startswith(tuple('”"」’'), end) for end in ends)
+    """Called a cyclone; or an official name that is set in quotes, or does what a cyclone does. 山竹 is a fruit too."""
+    reading = source.reading
+    quoted = any(source.kept.document.text.startswith(tuple('”"」’'), reading.spans[n].end) for n in storm.spans)
+    acts = any(cause in storm.spans for cause, _ in reading.causes) or any(
+        s.storm == storm.name for s in reading.states
+    )
+    return storm.certain or (spelling(storm.name) in OFFICIAL_NAMES and (quoted or acts))
 
 
 def _by_year(name: str, named: list[tuple[Source, Storm]]) -> Cyclones:
     current = {
         source.time.year for source, storm in named if source.time and _is_subject(source, storm) and storm.certain
     }
+    retired = OFFICIAL_NAMES[name].retired if name in OFFICIAL_NAMES else None
     years = [_year(source, storm, current) for source, storm in named]
+    years = [min(year, retired) if year and retired else year for year in years]
     known: list[int] = []
     for year, _ in Counter(sorted(year for year in years if year)).most_common():
         if not any(_is_near(year, other, _SAME_STORM_YEARS) for other in known):
@@ -60,10 +70,11 @@ def _by_year(name: str, named: list[tuple[Source, Storm]]) -> Cyclones:
         if said:
             meant: int | None = min(known, key=lambda other: abs(other - said))
         else:
-            earlier = [other for other in known if not posted or other <= posted]
+            last = [retired] if retired and posted and not known else []
+            earlier = [other for other in (*known, *last) if not posted or other <= posted]
             meant = max(earlier, default=None if storm.recalled else posted)
         disaster = Disaster(f"{name}-{meant}" if meant else name, name, "typhoon", meant)
-        cyclones[source, name] = disasters.setdefault(meant, disaster)
+        cyclones[source, storm.name] = disasters.setdefault(meant, disaster)
     return cyclones
 
 

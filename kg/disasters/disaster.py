@@ -6,6 +6,7 @@ from datetime import date
 from typing import Literal
 
 from extraction.records import CycloneState, Mention
+from kg.disasters.best_tracks import Fix
 from kg.sources import Evidence, Source
 from kg.timing import Days
 
@@ -24,10 +25,15 @@ class Disaster:
     region: str | None = None  # the code of a rainfall episode's province or country
     vague: bool = False  # only its year or month is known, which `days` is the start of
     brought_by: "Disaster | None" = None
+    fixes: tuple[Fix, ...] = ()  # a cyclone's best track, if the user gave it
     parts: "list[Part]" = field(default_factory=list)
 
     def evidence(self) -> list[Evidence]:
         return [Evidence(part.source, mention) for part in self.parts for mention in part.mentions]
+
+
+# The cyclone that each source means by each name.
+Cyclones = dict[tuple[Source, str], Disaster]
 
 
 @dataclass(eq=False, slots=True)

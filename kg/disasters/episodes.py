@@ -103,11 +103,18 @@ def _latest_begun(disasters: list[Disaster], day: date | None) -> Disaster | Non
     return min(within, key=lambda pair: pair[0])[1] if within else None
 
 
+def _own_hazard(parts: list[Part], schema: Schema) -> str | None:
+    """The commonest hazard that the user added to the ontology, if most of the hazards told are such."""
+    kinds = [schema.classes[mention.kind] for part in parts for mention in part.mentions]
+    hazards = [kind for kind in kinds if kind.element == "hazard"]
+    own = Counter(kind.name for kind in hazards if kind.own)
+    return own.most_common(1)[0][0] if 2 * own.total() > len(hazards) else None
+
+
 def _episode(region: str, days: Days | None, members: list[Part], schema: Schema) -> Disaster:
     kind = kind_of(members)
-    name = (
-        _RANK.sub("", gazetteer().place(region).name) + schema.classes[CYCLONE if kind == "typhoon" else RAIN].label_zh
-    )
+    weather = _own_hazard(members, schema) or (CYCLONE if kind == "typhoon" else RAIN)
+    name = _RANK.sub("", gazetteer().place(region).name) + schema.classes[weather].label_zh
     if not days:
         return Disaster(name, name, kind, None, region=region)
     height = busiest_run(Counter(part.day for part in members if part.day)) or days

@@ -5,22 +5,23 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 
+from kg.disasters.best_tracks import Track
 from kg.disasters.claims import Claims
 from kg.disasters.cyclones import find_cyclones
 from kg.disasters.disaster import Disaster, Part, likeliest
 from kg.disasters.episodes import AFTERMATH_DAYS, file_in_episodes, kind_of
 from kg.disasters.parts import split
+from kg.disasters.substance import has_substance
 from kg.sources import Source
-from kg.timing import NEARBY_DAYS, Days, busiest_run, stated_period
-from ontology.schema import CYCLONE, Schema
+from kg.timing import NEARBY_DAYS, Days, busiest_run
+from ontology.schema import Schema
 
-_LEAST_CHATTER = 3
 _CYCLONE_WORDS = re.compile(r'超?强?台风|[“”"\s]')
 
 
-def group_into_disasters(sources: Sequence[Source], schema: Schema) -> list[Disaster]:
+def group_into_disasters(sources: Sequence[Source], schema: Schema, tracks: Sequence[Track] = ()) -> list[Disaster]:
     """The disasters with their parts. A part that gives no storm, place or telling day is left out."""
-    cyclones = find_cyclones(sources, schema)
+    cyclones = find_cyclones(sources, schema, tracks)
     parts = split(sources, cyclones, schema)
     by_hand = [part for part in parts if part.source.filed_under and not part.cyclone]
     parts = [part for part in parts if part.cyclone or not part.source.filed_under]
@@ -37,7 +38,7 @@ def group_into_disasters(sources: Sequence[Source], schema: Schema) -> list[Disa
     disasters += _file_by_hand(by_hand, disasters)
     _file_with_the_crowd(placeless, disasters)
     bringers = {disaster.brought_by for disaster in disasters}
-    return [disaster for disaster in disasters if disaster in bringers or _has_substance(disaster)]
+    return [disaster for disaster in disasters if disaster in bringers or has_substance(disaster, cyclones, schema)]
 
 
 def _file_by_hand(parts: list[Part], disasters: list[Disaster]) -> list[Disaster]:
@@ -86,14 +87,3 @@ def _file_with_the_crowd(parts: list[Part], disasters: list[Disaster]) -> None:
             [(disaster, count)] = crowd.most_common(1)
             if 2 * count >= crowd.total():
                 disaster.parts.append(part)
-
-
-def _has_substance(disaster: Disaster) -> bool:
-    """A storm that is only ever named in passing is no disaster of this workspace."""
-    subject_of = set()
-    for part in disaster.parts:
-        if any(map(stated_period, part.states)) or any(mention.kind != CYCLONE for mention in part.mentions):
-            return True
-        if not any(storm.recalled or storm.name != disaster.name for storm in part.source.reading.storms):
-            subject_of.add(part.source)
-    return len(subject_of) >= _LEAST_CHATTER

@@ -8,8 +8,7 @@ from msgspec.structs import replace
 
 from extraction.grounding.places import gazetteer
 from extraction.records import CycloneState, Mention, Period
-from kg.disasters.cyclones import Cyclones
-from kg.disasters.disaster import Disaster, Part, likeliest
+from kg.disasters.disaster import Cyclones, Disaster, Part, likeliest
 from kg.nesting import regions
 from kg.sources import Source
 from kg.timing import NEARBY_DAYS, happened, is_upper_bound, stated_period
@@ -46,7 +45,8 @@ def _home(source: Source) -> tuple[str, ...]:
 
 
 def _subject(source: Source, cyclones: Cyclones) -> Disaster | None:
-    return next((cyclones.get((source, storm.name)) for storm in source.reading.storms if not storm.recalled), None)
+    named = (cyclones.get((source, storm.name)) for storm in source.reading.storms if not storm.recalled)
+    return next(filter(None, named), None)
 
 
 def _speaks_of_a_cyclone(source: Source) -> bool:
@@ -78,14 +78,17 @@ def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema:
         itself = isinstance(said, CycloneState) or said.kind == CYCLONE
         cyclone = cyclones.get((source, said.storm or ""), subject)
         day = _stated_day(said, source)
-        if day and posted and not itself and happened(said) and (day - posted).days > _AHEAD[element]:
+        trusted = isinstance(said, Mention) and not {"time", "status"}.isdisjoint(said.corrected)
+        if day and posted and not (itself or trusted) and happened(said) and (day - posted).days > _AHEAD[element]:
             said = replace(said, status="possible")
+        if day and cyclone and element != "response" and not trusted and _is_an_anniversary(said, day, cyclone):
+            said, day = _undated(said, source), None
         if day and cyclone and cyclone.days:
             late = (day - cyclone.days.last).days > _BELIEVED[element]
             apart = not cyclone.days.holds(day, before=_LIFE if itself else _RELATED_BEFORE, after=_RELATED[element])
             # Damage dated long after the storm was only seen then, unless that is the date of a count.
             seen_late = late and element == "impact" and not apart and not is_upper_bound(said)
-            if seen_late or (late and said.relative_time) or (apart and itself):
+            if not trusted and (seen_late or (late and said.relative_time) or (apart and itself)):
                 said, day = _undated(said, source), None
             elif apart:
                 cyclone = None
@@ -99,12 +102,19 @@ def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema:
     return list(parts.values()) or [Part(source, subject, home, posted, False)]
 
 
+def _is_an_anniversary(said: Mention | CycloneState, day: date, cyclone: Disaster) -> bool:
+    """A post years later gives the storm's own day, which reads as a day of the year of posting."""
+    named = isinstance(said, CycloneState) or said.storm_stated
+    return named and cyclone.year is not None and day.year > cyclone.year + 1
+
+
 def _names(source: Source) -> list[Mention]:
     """A name is a mention of its cyclone, which a sentence can give as a cause."""
     return [
         Mention(span=span, kind=CYCLONE, status="occurred", storm=storm.name, storm_stated=True, topic=True)
         for storm in source.reading.storms
         for span in storm.spans
+        if source.reading.spans[span].element == "name"
     ]
 
 

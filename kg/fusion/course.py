@@ -1,87 +1,91 @@
-"""Fuse what the texts say of a cyclone's states into its course."""
+"""Fuse what the texts say of a cyclone's states into its course, with the forecasts apart."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from typing import TypeVar
 
 from extraction.records import CycloneState, Period, Place
 from kg.disasters.disaster import Disaster
+from kg.fusion.states import Report, State, by_agency, fixed, likeliest_place
 from kg.nesting import above_township, contains, regions
-from kg.sources import Source
 from kg.timing import happened, stated_period
 from ontology.schema import LANDFALL
 
-_Said = TypeVar("_Said", bound=Hashable)
-_LONGEST_STATE = timedelta(days=1)
+_LONGEST_STATE, _LONGEST_FORECAST = timedelta(days=1), timedelta(days=2)
 _STRAY_SHARE, _STRAY_DAYS = 0.15, 4
 
 
 @dataclass(eq=False, slots=True)
-class State:
-    """One step of the course. Where its reports differ in a detail, the commonest answer stands."""
+class _Step:
+    """The reports of one action at one time, whichever agency they come from."""
 
     period: Period
-    action: str | None
-    reports: list[tuple[Source, CycloneState]] = field(default_factory=list)
-    _places: Counter[Place] = field(default_factory=Counter)
+    reports: list[Report] = field(default_factory=list)
+    places: Counter[Place] = field(default_factory=Counter)
 
-    def add(self, source: Source, report: CycloneState) -> None:
-        self.reports.append((source, report))
-        if report.place:
-            self._places[above_township(report.place)] += 1  # a cyclone is wider than any township
-
-    @property
-    def place(self) -> Place | None:
-        """The narrowest place that is in keeping with the most reports."""
-        places = self._places
-        support = {place: sum(n for other, n in places.items() if contains(other, place)) for place in places}
-        return max(support, key=support.__getitem__, default=None)
+    def add(self, report: Report) -> None:
+        self.reports.append(report)
+        if report.said.place:
+            self.places[above_township(report.said.place)] += 1
 
 
 def course(disaster: Disaster) -> list[State]:
     """The states in order. A vaguer report (16日登陆) backs the sharper one that it covers (16日17时登陆)."""
-    reports = [(part.source, state) for part in disaster.parts for state in part.states if happened(state)]
-    counts = Counter((stated_period(state), state.action) for _, state in reports)
-    dated = [
-        (p, *report) for report in reports if (p := stated_period(report[1])) and p.end - p.start <= _LONGEST_STATE
-    ]
-    dated.sort(key=lambda row: (row[0].end - row[0].start, -counts[row[0], row[2].action]))
-    by_action: dict[str | None, list[State]] = {}
-    for period, source, report in dated:
-        alike = by_action.setdefault(report.action, [])
-        covered = (
-            s for s in alike if period.start <= s.period.start and s.period.end <= period.end and _agrees(s, report)
-        )
-        state = max(covered, key=lambda state: len(state.reports), default=None)
-        if not state:
-            alike.append(state := State(period, report.action))
-        state.add(source, report)
-    landfalls = by_action.get(LANDFALL, [])
-    by_action[LANDFALL] = [state for state in landfalls if not any(_is_stray(state, other) for other in landfalls)]
-    return sorted((state for alike in by_action.values() for state in alike), key=_order)
+    dated = [(period, report) for period, report in _dated(disaster, _LONGEST_STATE) if happened(report.said)]
+    counts = Counter((period, report.said.action) for period, report in dated)
+    dated.sort(key=lambda row: (row[0].end - row[0].start, -counts[row[0], row[1].said.action]))
+    by_action: dict[str | None, list[_Step]] = defaultdict(list)
+    for period, report in dated:
+        alike = by_action[report.said.action]
+        covered = (step for step in alike if _covers(period, report.said, step))
+        step = max(covered, key=lambda step: len(step.reports), default=None)
+        if not step:
+            alike.append(step := _Step(period))
+        step.add(report)
+    landfalls = by_action[LANDFALL]
+    by_action[LANDFALL] = [step for step in landfalls if not any(_is_stray(step, other) for other in landfalls)]
+    steps = (step for alike in by_action.values() for step in alike)
+    reported = [state for step in steps for state in by_agency("reported", step.period, step.reports)]
+    return sorted([*reported, *map(fixed, disaster.fixes)], key=_order)
 
 
-def commonest(answers: Iterable[_Said | None]) -> _Said | None:
-    counts = Counter(answer for answer in answers if answer is not None)
-    return counts.most_common(1)[0][0] if counts else None
+def forecasts(disaster: Disaster) -> list[State]:
+    """What was expected of it, for each time, action and place, and each day on which that was said."""
+    groups: dict[tuple[Period, object], list[Report]] = defaultdict(list)
+    for period, (source, said) in _dated(disaster, _LONGEST_FORECAST):
+        says_something = said.action == LANDFALL or said.place or said.point or said.grade or said.measures
+        if said.status == "possible" and says_something and not (source.time and source.time > period.end):
+            place = said.place and above_township(said.place)
+            groups[period, (said.action, place, source.time and source.time.date())].append(Report(source, said))
+    return sorted(
+        (s for (period, _), alike in groups.items() for s in by_agency("forecast", period, alike)), key=_order
+    )
 
 
-def _agrees(state: State, report: CycloneState) -> bool:
+def _dated(disaster: Disaster, longest: timedelta) -> Iterator[tuple[Period, Report]]:
+    for part in disaster.parts:
+        for said in part.states:
+            if (period := stated_period(said)) and period.end - period.start <= longest:
+                yield period, Report(part.source, said)
+
+
+def _covers(period: Period, said: CycloneState, step: _Step) -> bool:
     """One cyclone is in one place at one instant, but can land twice in a day."""
-    if report.time and report.time.start == report.time.end:
+    if not (period.start <= step.period.start and step.period.end <= period.end):
+        return False
+    if period.start == period.end or not (said.place and (place := likeliest_place(step.places))):
         return True
-    place = state.place
-    return not (place and report.place) or contains(place, report.place) or contains(report.place, place)
+    return contains(place, said.place) or contains(said.place, place)
 
 
-def _is_stray(landfall: State, other: State) -> bool:
+def _is_stray(landfall: _Step, other: _Step) -> bool:
     """Around a landfall, posts say that the storm has landed wherever and whenever they feel it."""
     if len(landfall.reports) >= _STRAY_SHARE * len(other.reports):
         return False
     days = abs((landfall.period.start.date() - other.period.start.date()).days)
-    return not days or (days <= _STRAY_DAYS and regions(landfall.place) in ((), regions(other.place)))
+    same_region = regions(likeliest_place(landfall.places)) in ((), regions(likeliest_place(other.places)))
+    return not days or (days <= _STRAY_DAYS and same_region)
 
 
 def _order(state: State) -> tuple[datetime, datetime, str]:

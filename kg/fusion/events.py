@@ -4,9 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from extraction.records import Period, Place
+from kg.confidence import confidence
 from kg.disasters.disaster import Disaster
+from kg.fusion.alerts import Alert, ended_by, with_alerts
 from kg.fusion.figures import Figure, figure_history, with_echoes_returned
 from kg.fusion.naming import event_name
 from kg.keys import content_id
@@ -29,6 +32,7 @@ class Event:
     evidence: list[Evidence]
     level: str | None = None
     figures: list[Figure] = field(default_factory=list)
+    warns_of: str | None = None
     sources: int = field(init=False)
     first_reported: datetime | None = field(init=False)
 
@@ -36,29 +40,33 @@ class Event:
         self.sources = len({item.source for item in self.evidence})
         self.first_reported = min(filter(None, (item.source.time for item in self.evidence)), default=None)
 
+    @property
+    def confidence(self) -> float:
+        return confidence(self.sources)
 
-@dataclass(slots=True)
-class _Episode:
+    @property
+    def ended_by(self) -> datetime | None:
+        return ended_by(self.evidence)
+
+
+class _Episode(NamedTuple):
     period: Period | None
     evidence: list[Evidence]
 
 
 def fuse(disaster: Disaster, schema: Schema) -> list[Event]:
     """What occurred in a disaster. Its cyclone is left to `cyclone_event`."""
-    groups: dict[tuple[str, Place | None, str | None], list[Evidence]] = defaultdict(list)
-    for item in with_echoes_returned([item for item in disaster.evidence() if happened(item.mention)]):
-        mention = item.mention
-        if not mention.topic and mention.kind != CYCLONE:
-            groups[mention.kind, mention.place, mention.level].append(item)
+    groups: dict[tuple[str, Place | None, Alert], list[Evidence]] = defaultdict(list)
+    told = with_echoes_returned([item for item in disaster.evidence() if happened(item.mention)])
+    for item, alert in with_alerts([i for i in told if not i.mention.topic and i.mention.kind != CYCLONE], schema):
+        groups[item.mention.kind, item.mention.place, alert].append(item)
     events = []
-    for (name, place, level), evidence in groups.items():
+    for (name, place, alert), evidence in groups.items():
         kind = schema.classes[name]
-        for episode in _episodes(evidence, kind, place):
-            key = content_id(
-                disaster.id, name, place and place.code, level, episode.period and episode.period.start.date()
-            )
-            title, figures = event_name(episode.evidence, kind), figure_history(episode.evidence, kind)
-            events.append(Event(key, disaster, kind, title, place, episode.period, episode.evidence, level, figures))
+        for period, own in _episodes(evidence, kind, place):
+            key = content_id(disaster.id, name, place and place.code, alert, period and period.start.date())
+            title, figures = event_name(own, kind), figure_history(own, kind)
+            events.append(Event(key, disaster, kind, title, place, period, own, alert.level, figures, alert.hazard))
     return events
 
 
@@ -98,7 +106,7 @@ def _episodes(evidence: list[Evidence], kind: EventClass, place: Place | None) -
     episodes: list[_Episode] = []
     for period, item in dated:
         if episodes and (last := episodes[-1].period) and period.start - last.end <= _EPISODE_GAP:
-            episodes[-1].period = covering([last, period])
+            episodes[-1] = episodes[-1]._replace(period=covering([last, period]))
             episodes[-1].evidence.append(item)
         else:
             episodes.append(_Episode(period, [item]))

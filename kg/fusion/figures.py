@@ -97,7 +97,7 @@ def with_echoes_returned(evidence: list[Evidence]) -> list[Evidence]:
 
     def returned(item: Evidence) -> Evidence:
         source, mention = item
-        if mention.place_stated or not (mention.measures and mention.place):
+        if mention.place_stated or mention.corrected or not (mention.measures and mention.place):
             return item
         claims = owners.get((mention.kind, mention.measures[0].property, mention.measures[0].value), {})
         wider = [place for place in claims if contains(place, mention.place)]

@@ -7,8 +7,9 @@ from typing import Literal
 
 from extraction.records import Period
 from kg.disasters.disaster import Disaster
-from kg.fusion.course import State, course
+from kg.fusion.course import course, forecasts
 from kg.fusion.events import Event, covering, cyclone_event, fuse, not_occurred
+from kg.fusion.states import State
 from kg.timing import Days, busiest_run, occurrence
 from ontology.schema import LANDFALL, Schema
 
@@ -25,6 +26,7 @@ class Story:
     events: list[Event]  # the cyclone included
     not_occurred: list[Event]
     states: list[State]
+    forecasts: list[State]
 
     def phase(self, event: Event) -> Literal["before", "during", "after"] | None:
         if not (event.period and self.strike):
@@ -41,7 +43,8 @@ def tell(disaster: Disaster, schema: Schema) -> Story:
     life = [
         s.period
         for s in states
-        if height and height.holds(s.period.start.date(), before=_LIFE_BEFORE, after=_LIFE_AFTER)
+        if s.basis == "best_track"
+        or (height and height.holds(s.period.start.date(), before=_LIFE_BEFORE, after=_LIFE_AFTER))
     ]
     stated = covering([*life, *([strike] if strike else [])])
     cyclone = cyclone_event(disaster, stated, schema)
@@ -54,6 +57,7 @@ def tell(disaster: Disaster, schema: Schema) -> Story:
         [cyclone, *events] if cyclone else events,
         list(not_occurred(disaster, schema)),
         states,
+        forecasts(disaster),
     )
 
 

@@ -3,6 +3,7 @@
 import re
 
 from extraction.grounding.numerals import read_integer
+from extraction.records import Span
 
 # People type a small L for the Roman one.
 _SPELLINGS = {"Ⅰ级": "Ⅰ I L 1 一", "Ⅱ级": "Ⅱ II LL 2 二", "Ⅲ级": "Ⅲ III LLL 3 三", "Ⅳ级": "Ⅳ IV LV 4 四"}
@@ -12,7 +13,16 @@ _LEVEL = re.compile(
     f"|(?<![0-9十A-Z])(?P<grade>{'|'.join(_GRADES)}) ?级(?!大?风(?!暴潮)|阵风)"
     "|(?<![0-9第十])(?P<signal>10|[1-9一二三八九十])号(?=.{0,6}(?:风球|波|信号|讯号|飓风|烈风|强风))"
 )
+_CHANGED_TO = re.compile(
+    "(?:信号|级别|等级)?(?:[由从].{2,4})?[已再次]{0,2}(?:[提上调]?[升降][级格低]?|[上下]调|调整|变更|转|改)[至为到]([^，。；,;]{2,8})"
+)
 _CHANGE = re.compile("[至为到成]|升|[上下]调|调整|降(?![雨水])|转|改")
+
+
+def level_at(text: str, span: Span) -> str | None:
+    """The level of a response, which the words right after it may give or change: 应急响应提升至Ⅱ级."""
+    change = _CHANGED_TO.match(text, span.end)
+    return (change and level_of(change[1])) or level_of(text[span.start : span.end])
 
 
 def level_of(phrase: str) -> str | None:

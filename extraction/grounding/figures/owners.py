@@ -13,6 +13,7 @@ from ontology.schema import Schema
 
 REACH = 14  # characters between a span and a figure or a cue beside it
 _FAR = 40  # the same, for a figure that brings its own cue
+_PEOPLE = "人"
 _PAUSE = re.compile("[，。；！？、,;!?\n#【】]")
 _STOP = re.compile("[。；！？;!?\n#【】]")
 # What may stand between an event and a figure after it (死亡人数已升至33人), or before it (33人不幸遇难).
@@ -22,7 +23,7 @@ _LEADS_TO_FIGURE = re.compile(
     "|大?约|[接将]?近|超过?|逾|至少|不足|不到|[ :：(（]){0,8}+"
 )
 _LEADS_TO_EVENT = re.compile(
-    "(?:以上|左右|多|[的被已遭受均因]|灾|经|到|全部|不幸|不同程度|紧急|安全|成功|提前|得到|获得?|确认|仍然?|一度|正在"
+    "(?:以上|左右|多|[的被已遭受均因都]|灾|经|到|全部|不幸|不同程度|紧急|安全|成功|提前|得到|获得?|确认|仍然?|一度|正在"
     "|群众|居民|村民|民众|人员|游客|旅客|乘客|家庭|用户|房屋|农田|农作物|[深高]){0,6}+"
 )
 
@@ -33,7 +34,7 @@ def quantities_by_event(text: str, spans: Sequence[Span], schema: Schema) -> dic
     found: dict[int, list[Quantity]] = {}
     if not events:
         return found
-    cued: dict[int, list[Quantity]] = {}  # for events that have no figure of their own
+    cued: dict[int, list[Quantity]] = {}  # for events that have no figure of their own in that unit
     ends = [span.end for span in spans]
     for figure in FIGURE.finditer(text, 0, ends[-1] + 2 * _FAR):
         start, end = figure.span()
@@ -46,7 +47,34 @@ def quantities_by_event(text: str, spans: Sequence[Span], schema: Schema) -> dic
             owner = _cued(text, spans, events, index, quantity, schema)
             if owner is not None:
                 cued[owner] = [replace(quantity, usual=True)]
-    return dict(sorted((cued | found).items()))
+    for owner, quantities in cued.items():
+        units = {unit for quantity in found.get(owner, ()) for unit in quantity.worth or ()}
+        if owner not in found or units.isdisjoint(quantities[0].worth or ()):
+            found[owner] = sorted(found.get(owner, []) + quantities, key=lambda quantity: quantity.start)
+    return dict(sorted((_helped(text, spans, events, found, schema) | found).items()))
+
+
+def _helped(
+    text: str, spans: Sequence[Span], events: set[int], found: dict[int, list[Quantity]], schema: Schema
+) -> dict[int, list[Quantity]]:
+    """People whom an impact counts are counted again by the verb that helps them: 将18名受困群众全部转移."""
+    helped = {}
+    for index, quantities in found.items():
+        people = quantities[-1]
+        if spans[index].element != "impact" or _PEOPLE not in (people.worth or ()):
+            continue
+        start, end = min(people.start, spans[index].start), max(people.end, spans[index].end)
+        for other in events & {index - 1, index + 1}:
+            verb = spans[other]
+            cue = cues_of(schema.classes[verb.kind or ""].properties).patterns.get(_PEOPLE)
+            beside = (
+                text[verb.end : start] in ("", "了")
+                if other < index
+                else _LEADS_TO_EVENT.fullmatch(text, end, verb.start)
+            )
+            if verb.element == "response" and beside and cue and cue.search(text, verb.start, verb.end):
+                helped[other] = [people]
+    return helped
 
 
 def clause_around(text: str, start: int, end: int, left: int, right: int) -> range:

@@ -8,7 +8,11 @@ def _table(*rows: tuple[str, Worth]) -> dict[str, Worth]:
 
 
 def _length(metres: float) -> Worth:
-    return {"米": metres, "毫米": metres * 1000}
+    return {"米": metres, "毫米": metres * 1000, "厘米": metres * 100, "公里": metres / 1000}
+
+
+def _area(hectares: float) -> Worth:
+    return {"公顷": hectares, "平方米": hectares * 10_000}
 
 
 # A unit with no worth is known, so that its figure is not taken for a bare number, but measures nothing here.
@@ -17,13 +21,20 @@ UNITS = _table(
     ("户 户次", {"户": 1}),
     ("间 栋 幢", {"间": 1}),
     ("元 块钱 人民币", {"元": 1}),
-    ("公顷", {"公顷": 1}),
-    ("亩", {"公顷": 1 / 15}),
-    ("平方公里 平方千米", {"公顷": 100}),
+    ("公顷", _area(1)),
+    ("亩", _area(1 / 15)),
+    ("平方公里 平方千米", _area(100)),
+    ("平方米 平米", {"平方米": 1}),
+    ("立方米 立方 方", {"立方米": 1}),
+    ("吨", {"吨": 1}),
+    ("公斤 千克", {"吨": 0.001}),
+    ("斤", {"吨": 0.0005}),
+    ("千瓦", {"千瓦": 1}),
+    ("头", {"头": 1}),
     ("毫米 毫 mm MM ml", _length(0.001)),
     ("厘米 公分 cm CM", _length(0.01)),
     ("米 m 公尺", _length(1)),
-    ("公里 千米 km", {"米": 1000}),
+    ("公里 千米 km", {"米": 1000, "公里": 1}),
     ("英里", {"米": 1609.344}),
     ("米/秒 米/每秒 米每秒 m/s M/S 米/s /秒", {"米/秒": 1}),
     ("公里/小时 千米/小时 公里/时 千米/时 公里每小时 千米每小时 km/h", {"米/秒": 1 / 3.6}),
@@ -38,11 +49,12 @@ UNITS = _table(
     ("棵 株", {"棵": 1}),
     ("处", {"处": 1}),
     ("件", {"件": 1}),
-    ("平方米 立方米 立方 方 吨 斤 公斤 千瓦 瓦 伏 岁 小时 个小时 个月 个星期 分钟 天 年 月 日 号 楼 层 倍 成 % 度", {}),
+    ("瓦 伏 岁 小时 个小时 个月 个星期 分钟 天 年 月 日 号 楼 层 倍 成 % 度", {}),
 )
 # Counters that take their unit from the noun beside them, or else have the one given here.
 COUNTERS = _table(
-    ("个 家 台 台次 部 次 班 班次 趟 只 套", {}),
+    ("个 家 台 台次 部 次 班 班次 趟 套", {}),
+    ("只 羽", {"只": 1}),
     ("条 条次", {"条": 1}),
     ("座 所", {"座": 1}),
     ("起 宗", {"件": 1, "处": 1}),

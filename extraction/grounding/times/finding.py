@@ -33,6 +33,9 @@ _ROLES: list[tuple[Role, str, str]] = [
     ("as_of", "", "为?止|的?(?:初步)?统计"),
     ("source", "", "[)）]?(?:报道|消息)|[)）]?[，,]?[^，。,；]{0,4}记者[^，。,；]{0,20}(?:获悉|了解到)"),
     ("yardstick", "", "以[来后][^，。,；]{0,12}?(?:最|首|第|罕见|极值|新高)|同期"),
+    ("yardstick", "", "(?<=年)[^，。,；]{0,10}以来"),
+    ("yardstick", "(?:纪录|极值)[^，。,；]{0,12}[(（]", ""),
+    ("source", "", "[)）]?(?:称|表示|说|介绍|透露)[，,]"),
     ("yardstick", "[比较继]|超过了?|打破了?|刷新了?|不亚于|仅次于|建于|类似于?", ""),
     ("aside", "想起了?|想到了?|记得|回忆|[像和与跟]", ""),
     ("aside", "", "的?那[场次]"),
@@ -97,5 +100,5 @@ def _whole_end(text: str, start: int, end: int) -> int:
 
 
 def _role(text: str, start: int, end: int) -> Role:
-    before = text[max(0, start - 9) : start]
+    before = text[max(0, start - 16) : start]
     return next((role for role, head, tail in _ROLE_PATTERNS if tail.match(text, end) and head.search(before)), "scene")
