@@ -10,6 +10,7 @@ from app.commands.build import build, demo
 from app.commands.correct import correct
 from app.commands.export import export
 from app.commands.extract import extract
+from app.commands.ontology import ontology
 from app.commands.opinion import opinion
 from app.commands.places import geocode, places
 from app.commands.query import query
@@ -42,6 +43,7 @@ class _Commands(click.Group):
         chain,
         query,
         opinion,
+        ontology,
         view,
         correct,
         export,

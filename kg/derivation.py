@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from extraction.grounding.grounder import Grounder
 from kg.assembly import assemble
-from kg.chains.gate import Gate, Reason
+from kg.chains.gate import Gate, Link, Reason
 from kg.chains.inferred import infer_links
 from kg.chains.stated import stated_links
 from kg.corrections.corrector import Corrector
@@ -39,6 +39,7 @@ class Derived(NamedTuple):
     graph: Graph
     turned_away: Mapping[Reason, int]
     corrector: Corrector
+    refusals: Sequence[tuple[Reason, Link]]
 
 
 def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
@@ -53,11 +54,11 @@ def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
 
     sources = corrector.edit(stories_of)
     stories = {story.disaster: story for story in corrector.amend(stories_of(sources))}
-    gate = Gate(schema)
+    gate = Gate(schema, corrector.rejected_links)
     for link in stated_links(list(stories.values())):
         gate.admit(link)
     for disaster, story in stories.items():
         infer_links(story, stories[disaster.brought_by].cyclone if disaster.brought_by else None, gate)
     graph = assemble(sources, list(stories.values()), gate.admitted, schema, mask if knowledge.masked else str)
     graph = with_opinion(graph, records, stories.values(), knowledge.opinion)
-    return Derived(knowledge.atlas.pinned(graph), gate.turned_away, corrector)
+    return Derived(knowledge.atlas.pinned(graph), gate.turned_away, corrector, gate.refusals)

@@ -60,7 +60,7 @@ class Draft:
             if record.parent:
                 self.edge(record.key, "REPLIES_TO", record.parent)
             if record is source.kept:
-                self._texts[source] = text, [0, *(end for _, end in sentences(text))]
+                self._texts[source] = text, _breaks(text)
             else:
                 self.edge(record.key, "COPY_OF", source.kept.key)
         for place in source.reading.places:
@@ -83,8 +83,7 @@ class Draft:
         """The sentences that hold a run of spans."""
         text, breaks = self._texts[source]
         start, end = source.reading.spans[first].start, source.reading.spans[last].end
-        opening, closing = breaks[bisect_right(breaks, start) - 1], breaks[bisect_left(breaks, end)]
-        return text[max(opening, start - _MOST_AROUND) : min(closing, end + _MOST_AROUND)].strip()
+        return quoted(text, start, end, breaks)
 
     def _place(self, code: str) -> str:
         key = f"place:{code}"
@@ -97,6 +96,17 @@ class Draft:
             for member in gazetteer().members(code):
                 self.edge(key, "INCLUDES", self._place(member))
         return key
+
+
+def quoted(text: str, start: int, end: int, breaks: list[int] | None = None) -> str:
+    """The sentences that hold a stretch of text."""
+    breaks = breaks or _breaks(text)
+    opening, closing = breaks[bisect_right(breaks, start) - 1], breaks[bisect_left(breaks, end)]
+    return text[max(opening, start - _MOST_AROUND) : min(closing, end + _MOST_AROUND)].strip()
+
+
+def _breaks(text: str) -> list[int]:
+    return [0, *(end for _, end in sentences(text))]
 
 
 def _present(properties: dict[str, Value | None]) -> dict[str, Value]:

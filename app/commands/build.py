@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from app.commands import options
+from app.commands.ontology import accepted, ontology_file
 from app.commands.opinion import ask_language_model, language_model
 from app.printing.chain import print_chain
 from app.printing.places import print_place_files
@@ -40,6 +41,7 @@ EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
 )
 @click.option("--crs", help="Their system: wgs84 (the default), gcj02, bd09, a column, or COLUMN:VALUE=gcj02.")
 @options.model
+@ontology_file
 @click.option("--neo4j", metavar="URI", help="Also load the graph into Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD.")
 @options.replace
 @click.option("--mask/--no-mask", default=None, help="Hide phone and identity numbers (the default). It is remembered.")
@@ -55,6 +57,7 @@ def build(
     places: tuple[str, ...],
     crs: str | None,
     model: Path | None,
+    ontology: Path | None,
     neo4j: str | None,
     replace: bool,
     mask: bool | None,
@@ -68,12 +71,13 @@ def build(
     A file is a table of posts (CSV, Excel, JSON) or a saved article (text, HTML, Word). With no file, the graph is
     derived again from the texts that the workspace holds.
     """
-    if not inputs and not workspace.files():
+    if not (inputs or ontology or workspace.files()):
         raise click.UsageError("Give a file or folder to build from.")
     if crs and not places:
         raise click.UsageError("--crs goes with --places.")
     if replace and not neo4j:
         raise click.UsageError("--replace goes with --neo4j.")
+    edited = accepted(ontology, workspace)
     with progress_bars() as progress:
         summary = workspace.add(
             *inputs,
@@ -82,6 +86,7 @@ def build(
             disaster=disaster,
             tracks=tracks,
             model=model,
+            ontology=edited,
             masked=mask,
             places=places,
             crs=crs,

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from app.commands import options
+from app.commands.ontology import ontology_file, schema_of
 from app.printing.terminal import print_json, print_table, printable, say
 from ontology.errors import StormChainError
 
@@ -29,6 +30,7 @@ _ltp = click.option("--ltp", metavar="MODEL", help="Let the rules use this LTP m
 @click.option("--base", default="google-bert/bert-base-chinese", show_default=True, help="A BERT's name or folder.")
 @click.option("--epochs", type=click.IntRange(1), default=3, show_default=True, help="For the full-size model.")
 @click.option("--student-epochs", type=click.IntRange(0), default=12, show_default=True, help="0 skips distillation.")
+@ontology_file
 def train(
     inputs: tuple[Path, ...],
     out: Path,
@@ -39,6 +41,7 @@ def train(
     base: str,
     epochs: int,
     student_epochs: int,
+    ontology: Path | None,
 ) -> None:
     """Train the BERT-BiLSTM-CRF, and distil it.
 
@@ -47,14 +50,13 @@ def train(
     """
     from extraction.labelling.files import holds_labels, read_labels
     from extraction.tagging.tagger import SHIPPED
-    from ontology.owl import load_schema
 
     try:
         from extraction.training.recipe import train
     except ModuleNotFoundError as error:
         raise StormChainError(f'Training needs {error.name}. In the checkout, run: pip install ".[train]"') from error
 
-    schema = load_schema()
+    schema = schema_of(ontology)
     rows = [row for path in inputs if holds_labels(path) for row in read_labels(path, schema)]
     if plain := tuple(path for path in inputs if not holds_labels(path)):
         say(printable(f"No labels in {', '.join(map(str, plain))}: rules will label the texts."), stderr=True)
@@ -79,11 +81,10 @@ def train(
 @click.command()
 @click.argument("inputs", metavar="FILE...", nargs=-1, required=True, type=options.INPUT)
 @_ltp
-def annotate(inputs: tuple[Path, ...], ltp: str | None) -> None:
+@ontology_file
+def annotate(inputs: tuple[Path, ...], ontology: Path | None, ltp: str | None) -> None:
     """Label texts by rules, with no model, and print a label file for `train`."""
-    from ontology.owl import load_schema
-
-    for row in _annotated(_texts(inputs), load_schema(), ltp=ltp):
+    for row in _annotated(_texts(inputs), schema_of(ontology), ltp=ltp):
         print_json(row)
 
 
@@ -92,19 +93,21 @@ def annotate(inputs: tuple[Path, ...], ltp: str | None) -> None:
 @options.model
 @click.option("--rules", is_flag=True, help="Judge the rule annotator, in place of a model.")
 @_ltp
+@ontology_file
 @options.as_json
-def evaluate(labels: tuple[Path, ...], model: Path | None, rules: bool, ltp: str | None, as_json: bool) -> None:
+def evaluate(
+    labels: tuple[Path, ...], ontology: Path | None, model: Path | None, rules: bool, ltp: str | None, as_json: bool
+) -> None:
     """Print precision, recall and F1 against label files, for each element, relevance and each emotion."""
     from extraction.extractor import extract
     from extraction.labelling.evaluation import Score, evaluate
     from extraction.labelling.files import read_labels
     from extraction.records import Document
     from extraction.tagging.tagger import Tagger
-    from ontology.owl import load_schema
 
     if model and (rules or ltp):
         raise click.UsageError("Give --model or --rules, and not both.")
-    schema = load_schema()
+    schema = schema_of(ontology)
     rows = [row for path in labels for row in read_labels(path, schema)]
     if rules or ltp:
         scores = evaluate(rows, _annotated([row.text for row in rows], schema, ltp=ltp))

@@ -21,18 +21,22 @@ _LEVELS = ("province", "city", "county", "township")
 _LARGEST = 10**9
 
 
-def arguments(query: Query, given: Mapping[str, object], store: Store) -> dict[str, object]:
+def arguments(
+    query: Query, given: Mapping[str, object], store: Store, schema: Callable[[], "Schema"]
+) -> dict[str, object]:
     names = [parameter.name for parameter in query.parameters]
     if unknown := [name for name in given if name not in names]:
         hint = suggestion(unknown[0], names)
         raise StormChainError(f"{query.name} has no parameter {unknown[0]}. {hint}It takes {', '.join(names)}.")
-    return {parameter.name: _argument(parameter, given.get(parameter.name), store) for parameter in query.parameters}
+    return {each.name: _argument(each, given.get(each.name), store, schema) for each in query.parameters}
 
 
-def _argument(parameter: Parameter, given: object, store: Store) -> object:
+def _argument(parameter: Parameter, given: object, store: Store, schema: Callable[[], "Schema"]) -> object:
     value = parameter.default if given is None or not str(given).strip() else given
     text = "" if value is None else str(value).strip()
     try:
+        if text and parameter.kind in _TERMS:
+            return _TERMS[parameter.kind](text, schema())
         return _READERS[parameter.kind](text, store) if text or parameter.kind == "disaster" else None
     except ValueError as error:
         raise StormChainError(f"{parameter.name} cannot be {text}. {error}") from None
@@ -53,9 +57,8 @@ def _places(text: str, store: Store) -> str:
     return "|".join(map(re.escape, places_within(text, codes)))
 
 
-def _classes(text: str, _: Store) -> list[str]:
+def _classes(text: str, schema: "Schema") -> list[str]:
     """A class, by its name, its label or a wording, with all the classes under it."""
-    schema = _schema()
     chosen = find_class(text, schema)
     return sorted(name for name in schema.classes if schema.is_a(name, chosen))
 
@@ -70,8 +73,8 @@ def find_class(text: str, schema: "Schema") -> str:
     return chosen
 
 
-def _property(text: str, _: Store) -> str:
-    properties = [measured for kind in _schema().classes.values() for measured in kind.properties]
+def _property(text: str, schema: "Schema") -> str:
+    properties = [measured for kind in schema.classes.values() for measured in kind.properties]
     names = {name.lower(): p.name for p in properties for name in (*p.wordings, p.label_en, p.label_zh)}
     names |= {measured.name.lower(): measured.name for measured in properties}
     if text.lower() not in names:
@@ -92,17 +95,10 @@ def _integer(text: str, _: Store) -> int:
     return int(text)
 
 
-def _schema() -> "Schema":
-    from ontology.owl import load_schema
-
-    return load_schema()
-
-
+_TERMS: dict[Kind, Callable[[str, "Schema"], object]] = {"class": _classes, "property": _property}
 _READERS: dict[Kind, Callable[[str, Store], object]] = {
     "disaster": _disasters,
     "place": _places,
-    "class": _classes,
-    "property": _property,
     "level": lambda text, _: _one_of(_LEVELS, text),
     "emotion": lambda text, _: _one_of(get_args(Emotion), text),
     "integer": _integer,

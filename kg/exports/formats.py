@@ -11,6 +11,7 @@ from kg.exports.saving import Writer
 from kg.exports.tables import NAMES, tabulate
 from kg.graph import Graph
 from ontology.errors import StormChainError
+from ontology.schema import Schema
 
 Format = Literal["csv", "xlsx", "geojson", "graphml"]
 
@@ -42,13 +43,12 @@ def destination(given: str, wanted: Format | None) -> tuple[Format, list[Path]]:
     return wanted, [Path(f"{path / DEFAULT_NAME if is_folder else path}.{wanted}")]
 
 
-def writers(graph: Graph, format: Format, paths: list[Path]) -> dict[Path, Writer]:
+def writers(graph: Graph, format: Format, paths: list[Path], schema: Schema) -> dict[Path, Writer]:
     if format == "graphml":
         return dict.fromkeys(paths, partial(write_graphml, graph))
     from kg.exports.workbook import write_workbook
-    from ontology.owl import load_schema
 
-    tables = tabulate(graph, load_schema())
+    tables = tabulate(graph, schema)
     if format == "csv":
         return {path: partial(write_csv, tables.get(path.stem.lower(), tables["events"])) for path in paths}
     return dict.fromkeys(paths, partial(write_workbook if format == "xlsx" else write_geojson, tables))

@@ -3,15 +3,15 @@
 from kg.corrections.keeping import stored_corrections
 from kg.derivation import Knowledge
 from kg.disasters.best_tracks import TRACK, decode_tracks
+from kg.ontology.adopted import adopted
 from kg.opinion.choices import stored_opinion
 from kg.places.kept import stored_atlas
 from kg.workspace.record_file import RecordFile
-from ontology.owl import load_schema
 
 
 def stored_knowledge(records: RecordFile) -> Knowledge:
     return Knowledge(
-        load_schema(),
+        adopted(records).schema,
         masked=records.setting("masked") != 0,
         atlas=stored_atlas(records),
         tracks=decode_tracks(records.attached(TRACK).values()),

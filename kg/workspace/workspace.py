@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
     from extraction.reading import Input
+    from kg.ontology.governing import WorkspaceOntology
+    from kg.ontology.review import Accepted, Source
     from kg.opinion.analysis import Opinion
     from kg.opinion.setup import OpinionSetup
     from kg.places.managing import Places
@@ -52,6 +54,7 @@ class Workspace:
         disaster: str | None = None,
         model: str | PathLike[str] | None = None,
         tracks: Iterable[str | PathLike[str]] = (),
+        ontology: "Source | Accepted | None" = None,
         masked: bool | None = None,
         places: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
         crs: str | None = None,
@@ -62,6 +65,7 @@ class Workspace:
         `columns` names any field's column, as {"text": "描述"}. `collected` dates posting times such as 5分钟前.
         `disaster` files the texts that name no cyclone, and "" undoes that. `model` comes from `stormchain train`.
         `tracks` are CMA best-track files, which are kept for the cyclones that the texts name.
+        `ontology` is an edited OWL file, or its content, which governs the workspace from now on.
         `masked=False` leaves phone and identity numbers in the graph, until a later call sets it back.
         `places` are files of your own places, which are remembered. `crs` is their system, such as gcj02.
         """
@@ -74,6 +78,7 @@ class Workspace:
         documents, unreadable = read(*inputs, columns=columns, collected=collected)
         tracked = encode_tracks(map(Path, tracks))
         own_places = place_files(places, crs)
+        adoption = self.ontology.adoption(ontology)
         tagger = Tagger(Path(model)) if model else None
         with self._folder.writing() as records:
             records.attach(TRACK, tracked)
@@ -82,7 +87,13 @@ class Workspace:
             records.attach(PLACES, own_places)
             store = EmbeddedStore(self._folder.graph_file)
             return build(
-                documents, records, store, disaster=disaster and disaster.strip(), tagger=tagger, progress=progress
+                documents,
+                records,
+                store,
+                disaster=disaster and disaster.strip(),
+                tagger=tagger,
+                progress=progress,
+                change=adoption,
             )
 
     def files(self) -> frozenset[str | None]:
@@ -98,6 +109,13 @@ class Workspace:
         from kg.places.managing import Places
 
         return Places(self._folder)
+
+    @property
+    def ontology(self) -> "WorkspaceOntology":
+        """The ontology that governs the workspace, and what an edit of it would do."""
+        from kg.ontology.governing import WorkspaceOntology
+
+        return WorkspaceOntology(self._folder)
 
     def has_graph(self) -> bool:
         return self._folder.graph_file.exists()
@@ -135,7 +153,10 @@ class Workspace:
         named = find_query(cypher) if is_name(cypher) else None
         with self._reading(neo4j) as store:
             if named:
-                cypher, parameters = named.cypher, arguments(named, parameters or {}, store)
+                cypher, parameters = (
+                    named.cypher,
+                    arguments(named, parameters or {}, store, lambda: self.ontology.schema),
+                )
             return store.query(cypher, parameters, timeout=timeout)
 
     def query(
@@ -167,7 +188,7 @@ class Workspace:
         format, paths = destination(fspath(path), format)
         chosen = None if disaster is None else find_disaster(self.disasters(), disaster)
         graph = one_disaster(self._folder.store().read(), chosen.id) if chosen else self._folder.store().read()
-        save(writers(graph, format, paths), ledger=self._folder.ledger_file, force=force)
+        save(writers(graph, format, paths, self.ontology.schema), ledger=self._folder.ledger_file, force=force)
         return paths
 
     def load_neo4j(self, uri: str, *, replace: bool = False) -> "Changes":
