@@ -13,13 +13,23 @@ from kg.workspace.workspace import DEFAULT_PATH, Workspace
 if TYPE_CHECKING:
     from kg.stores.neo4j_loading import Changes
 
+_MOST_UNREADABLE = 3
+
 
 def print_summary(summary: Summary, workspace: Workspace) -> None:
     s = summary
-    timeless = f", {s.without_time:,} without a posting time" if s.without_time else ""
-    say(f"Read   {counted(s.read, 'row')}: {s.new:,} new{timeless}")
-    others = f"copies: {s.copies:,}, irrelevant: {s.irrelevant:,}"
+    timeless = f"; {s.without_time:,} without a posting time" if s.without_time else ""
+    if s.read:
+        aside = "".join(f", {n:,} {name}" for name, n in (("repeated", s.repeated), ("unreadable", s.unreadable)) if n)
+        say(f"Read   {counted(s.read, 'row')}: {s.new:,} new{aside}{timeless}")
+    for row in s.unreadable_rows[:_MOST_UNREADABLE]:
+        say(printable(f"       {row}"), style="yellow")
+    if s.unreadable > _MOST_UNREADABLE:
+        say(f"       … and {s.unreadable - _MOST_UNREADABLE:,} more: see `stormchain texts unreadable`", style="yellow")
+    others = f"copies: {s.copies:,}, irrelevant: {s.irrelevant:,}{f', waiting: {s.waiting:,}' if s.waiting else ''}"
     say(f"Kept   {s.kept:,} of the workspace's {counted(s.texts, 'text')} ({others})")
+    if s.models > 1:
+        say(f"       {s.models} different models tagged them: see --retag", style="dim")
     links = f"{counted(s.stated_links, 'stated link')} and {s.inferred_links:,} inferred"
     say(f"Found  {counted(s.disasters, 'disaster')}, {counted(s.events, 'event')}, {links}")
     if s.links_turned_away:
@@ -30,6 +40,9 @@ def print_summary(summary: Summary, workspace: Workspace) -> None:
             f"       No disaster fits {counted(s.unfiled, 'kept text')}, which give no storm or place: see --disaster",
             style="dim",
         )
+    if s.lapsed_corrections:
+        numbers = ", ".join(map(str, s.lapsed_corrections))
+        say(f"       Corrections that no longer apply: {numbers}. See `stormchain correct list`", style="yellow")
     if disasters := workspace.disasters():
         where = "" if workspace.path == DEFAULT_PATH else f" -w {shlex.quote(str(workspace.path))}"
         say(printable(f"       {', '.join(d.id for d in disasters[:4])}{', …' if len(disasters) > 4 else ''}"))

@@ -1,8 +1,7 @@
 """Find what an anchor points to now, though its text was tagged again, or gave way to a longer copy."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+from collections.abc import Callable, Iterable, Sequence
 from typing import Generic, TypeVar
 
 from extraction.folding import fold
@@ -13,7 +12,7 @@ from kg.nesting import lineage
 from kg.sources import Evidence, Source
 
 _Holder = TypeVar("_Holder")
-_CONTEXT = 40
+_CONTEXT = 12
 
 # The key of a source's kept text, and the index of one of its spans.
 Spot = tuple[str, int]
@@ -66,12 +65,18 @@ def place_mark(code: str | None) -> str | None:
 
 
 def at_place(held: Sequence[tuple[_Holder, Mention]], mark: str | None) -> list[_Holder]:
-    """Of one span's mentions, the only one, or that at a marked place, or else those within it."""
+    """Of one span's mentions, the only one, or else that which is at a marked place, may be, or lies within it."""
     if len(held) == 1 or not mark:
         return [holder for holder, _ in held]
-    placed = [(holder, [*map(place_mark, lineage(m.place.code))]) for holder, m in held if m.place]
-    exactly = [holder for holder, around in placed if mark == around[0]]
-    return exactly or [holder for holder, around in placed if mark in around]
+
+    def among(codes_of: Callable[[Mention], Iterable[str]]) -> list[_Holder]:
+        return [holder for holder, mention in held if mark in map(place_mark, codes_of(mention))]
+
+    return (
+        among(lambda mention: [mention.place.code] if mention.place else [])
+        or among(lambda mention: mention.place_candidates)
+        or among(lambda mention: lineage(mention.place.code) if mention.place else [])
+    )
 
 
 def _carried(text: str, anchor: Anchor, copy: str) -> int | None:
@@ -81,12 +86,10 @@ def _carried(text: str, anchor: Anchor, copy: str) -> int | None:
     text, copy = fold(text), fold(copy)
     words = text[anchor.start : anchor.end]
 
-    def around(whole: str, start: int) -> tuple[str, str]:
-        return whole[max(start - _CONTEXT, 0) : start][::-1], whole[start : start + len(words) + _CONTEXT]
+    def around(whole: str, start: int) -> str:
+        return whole[max(start - _CONTEXT, 0) : start].rjust(_CONTEXT) + whole[start : start + len(words) + _CONTEXT]
 
     def likeness(start: int) -> int:
-        return sum(
-            len(commonprefix(pair)) for pair in zip(around(text, anchor.start), around(copy, start), strict=True)
-        )
+        return sum(map(str.__eq__, around(text, anchor.start), around(copy, start)))
 
     return max((n for n in range(len(copy)) if copy.startswith(words, n)), key=likeness, default=None)

@@ -68,9 +68,10 @@ class Corrector:
             elif isinstance(action, Reject) and _is_root(action.event):
                 with self._applying(number):
                     rejected.add(event_of(action.event))
-            elif isinstance(action, Change) and action.figures and number not in self.lapsed:
-                if event := holders.of_most(action.event.anchors):
-                    figures |= {(event, figure.property): (figure.new, action.event) for figure in action.figures}
+            elif isinstance(action, Change) and number not in self.lapsed:
+                for figure in action.figures:
+                    if event := holders.of_most(action.event.anchors):
+                        figures[event, figure.property] = figure.new, action.event
         for (event, name), (value, target) in figures.items():
             if target.whole:
                 _show(event, name, value, seen={anchor.document for anchor in target.anchors})

@@ -1,6 +1,7 @@
 """A workspace's corrections, and what became of each in the last derivation."""
 
-from collections.abc import Mapping, Set
+import re
+from collections.abc import Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from kg.workspace.record_file import RecordFile
 
 _KIND, _LAST, _LAPSED = "correction", "last correction", "lapsed corrections"
+_KEY = re.compile(r'(?<=")[0-9a-f]{16}(?=")')
 
 
 class CorrectionRow(Struct, frozen=True):
@@ -48,11 +50,14 @@ def drop(records: "RecordFile", number: int) -> None:
     records.detach(_KIND, [str(number)])
 
 
-def forget_subjects(records: "RecordFile", remaining: Set[str]) -> None:
-    """A subject can name a road that only a removed text spoke of."""
-    for correction in stored_corrections(records):
-        if (documents := correction.documents()) and not documents & remaining:
-            _store(records, replace(correction, subject="removed texts"))
+def follow_removal(records: "RecordFile", rekeyed: Mapping[str, str]) -> None:
+    """Anchors follow the reposts that were `rekeyed`. A subject may name a road that only a removed text spoke of."""
+    remaining = records.documents().keys()
+    for stored in records.attached(_KIND).values():
+        moved = _KEY.sub(lambda key: rekeyed.get(key[0], key[0]), stored.decode())
+        correction = msgspec.json.decode(moved, type=Correction)
+        gone = correction.documents() and remaining.isdisjoint(correction.documents())
+        _store(records, replace(correction, subject="removed texts") if gone else correction)
 
 
 def note_lapsed(records: "RecordFile", lapsed: Mapping[int, str]) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
+from extraction.labelling.labelled import Labelled
 from extraction.records import Mention, Span
-from extraction.training.labels import Labelled
 from kg.corrections.corrector import Corrector
 from kg.sources import Source
 from ontology.owl import load_schema

@@ -112,7 +112,7 @@ def _changed(mention: Mention, change: Change, kind: EventClass | None, source: 
             place = gazetteer().place(change.place) if change.place else None
         except StormChainError:
             raise Lapsed("its place is no longer among the workspace's places") from None
-        mention = _set(mention, "place", place=place, place_stated=True, place_candidates=())
+        mention = _set(mention, "place", place=place, place_stated=True, place_candidates=(), spot=None)
     if change.time is not UNSET:
         time = change.time or (Period(source.time, source.time, "posted") if source.time else None)
         # A time on the day of a count would be taken for the count's, and date nothing.

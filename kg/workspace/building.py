@@ -1,26 +1,31 @@
-"""A build, stage by stage: store the documents, tag and ground them, derive the graph, write it."""
+"""A build, stage by stage: store the rows, tag and ground them, derive the graph, write it."""
 
 import gc
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from typing import TYPE_CHECKING
 
-from extraction.grounding.grounder import Grounder
-from extraction.records import Document
-from extraction.tagging.tagger import Post, Tagger
+from extraction.records import Document, Unreadable
+from extraction.reposts import quoted_posts
+from kg.corrections.keeping import note_lapsed
 from kg.derivation import Derived, Knowledge, derive
 from kg.sources import Record
 from kg.stores.embedded import EmbeddedStore
+from kg.workspace.erasing import erase_remains
 from kg.workspace.folder import Folder
+from kg.workspace.format import UNPUBLISHED
+from kg.workspace.holding import document_key
 from kg.workspace.knowledge import stored_knowledge
+from kg.workspace.readings import ground, grounder_for, tag
 from kg.workspace.record_file import RecordFile
 from kg.workspace.summary import Progress, Summary, silent, summarise
 
-# Attaches, detaches or sets something, and is undone if it raises or leaves what cannot be read.
-Change = Callable[[RecordFile], object]
+if TYPE_CHECKING:
+    from extraction.tagging.tagger import Tagger
 
-_SAVE_EVERY = 500
+# Attaches, detaches or sets something. It stands only once the graph that follows from it is written.
+Change = Callable[[RecordFile], object]
+Check = Callable[[Derived], object]
 
 
 @contextmanager
@@ -41,85 +46,88 @@ def build(
     records: RecordFile,
     store: EmbeddedStore,
     *,
-    disaster: str | None,
-    tagger: Tagger | None,
-    progress: Progress,
+    unreadable: Sequence[Unreadable] = (),
+    disaster: str | None = None,
+    tagger: "Tagger | None" = None,
+    retag: bool = False,
     change: Change = lambda records: None,
+    progress: Progress = silent,
 ) -> Summary:
+    """A `tagger` also tags again those of the documents that another tagged, and with `retag` all that are stored."""
     known = records.count()
+    with records.transaction(keep=False):  # a trial, since new texts are grounded as they are tagged
+        earlier, knowledge = _make(change, records)
     with records.transaction():
+        if documents:
+            records.set_rows([*records.rows(), *documents])
+            records.set_unreadable(unreadable, beside=documents)
+        keys = (document_key(each) for row in documents for each in (row, *quoted_posts(row)))
+        given = list(keys) if tagger or disaster is not None else []
+        if disaster is not None:
+            records.file_under(dict.fromkeys(given, disaster))
+        if tagger:
+            records.retag(tagger.fingerprint, records.documents() if retag else given)
+    tag(records, tagger, knowledge, progress)
+    with _publishing(records, store):
         change(records)
-        knowledge = stored_knowledge(records)
-        records.add(documents, filed_under=disaster, model=tagger.fingerprint if tagger else None)
-    _tag(records, tagger, _grounder(knowledge), progress)
-    with records.transaction():
-        derived = _derive(records, knowledge, progress)
-        _publish(derived, records, store, progress)
-    return summarise(documents, derived, known=known, stored=records.count())
+        derived = _derive(records, knowledge, earlier, progress)
+        _write(derived, records, store, progress)
+    return summarise(documents, unreadable, derived, records, known=known)
 
 
 @_without_cycle_collection()
 def rederive(
-    folder: Folder, change: Change, *, check: Callable[[Derived], object] = bool, progress: Progress = silent
+    folder: Folder, change: Change, *, check: Check = lambda derived: None, progress: Progress = silent
 ) -> Summary:
     """Make a change and derive the graph again, with no tagging. If anything raises, `check` too, nothing changes."""
-    with folder.writing(create=False) as records, records.transaction():
-        change(records)
-        derived = _derive(records, stored_knowledge(records), progress)
-        check(derived)
-        _publish(derived, records, EmbeddedStore(folder.graph_file), progress)
-        return summarise([], derived, known=records.count(), stored=records.count())
+    store = EmbeddedStore(folder.graph_file)
+    with folder.writing(create=False) as records:
+        with _publishing(records, store):
+            earlier, knowledge = _make(change, records)
+            check(derived := _derive(records, knowledge, earlier, progress))
+            _write(derived, records, store, progress)
+        return summarise([], [], derived, records, known=records.count())
 
 
 @_without_cycle_collection()
 def preview(folder: Folder, vary: Callable[[Knowledge], Knowledge] = lambda knowledge: knowledge) -> Derived:
     """What the stored texts would give under other knowledge. It stores nothing, and needs no lock."""
+    return derive(*current_records(folder, vary))
+
+
+def current_records(
+    folder: Folder, vary: Callable[[Knowledge], Knowledge] = lambda knowledge: knowledge
+) -> tuple[list[Record], Knowledge]:
     with folder.reading() as records, records.transaction():
-        knowledge = vary(stored_knowledge(records))
-        current, _ = _grounded(records, _grounder(knowledge))
-    return derive(current, knowledge)
+        knowledge = vary(stored := stored_knowledge(records))
+        return ground(records, knowledge, stored)[0], knowledge
 
 
-def _grounder(knowledge: Knowledge) -> Grounder:
-    return Grounder(knowledge.schema)
+def _make(change: Change, records: RecordFile) -> tuple[Knowledge, Knowledge]:
+    """The knowledge before a change, and after it."""
+    earlier, count = stored_knowledge(records), records.changes()
+    change(records)
+    return earlier, earlier if records.changes() == count else stored_knowledge(records)
 
 
-def _grounded(records: RecordFile, grounder: Grounder) -> tuple[list[Record], list[Record]]:
-    """The relevant records, and those of them whose cached reading had to be made again."""
-    stale = records.stale(grounder.fingerprint)
-    renewed = [record._replace(reading=grounder.ground(record.document, record.tagging)) for record in stale]
-    return records.fresh(grounder.fingerprint) + renewed, renewed
+@contextmanager
+def _publishing(records: RecordFile, store: EmbeddedStore) -> Iterator[None]:
+    with records.transaction():
+        yield
+    erase_remains(records, store)
 
 
-def _derive(records: RecordFile, knowledge: Knowledge, progress: Progress) -> Derived:
-    grounder = _grounder(knowledge)
+def _derive(records: RecordFile, knowledge: Knowledge, earlier: Knowledge, progress: Progress) -> Derived:
     progress("Linking", 0, 3)
-    current, renewed = _grounded(records, grounder)
-    records.save_readings(renewed, grounder=grounder.fingerprint)
+    current, renewed = ground(records, knowledge, earlier)
+    records.save_readings(renewed, grounder=grounder_for(knowledge).fingerprint)
     progress("Linking", 1, 3)
     return derive(current, knowledge)
 
 
-def _publish(derived: Derived, records: RecordFile, store: EmbeddedStore, progress: Progress) -> None:
+def _write(derived: Derived, records: RecordFile, store: EmbeddedStore, progress: Progress) -> None:
     progress("Linking", 2, 3)
+    note_lapsed(records, derived.corrector.lapsed)
+    records.set(UNPUBLISHED, False)
     records.flush()
     store.write(derived.graph)
-
-
-def _tag(records: RecordFile, tagger: Tagger | None, grounder: Grounder, progress: Progress) -> None:
-    """Tag each distinct text once, saving as it goes, so that an interrupted build carries on where it stopped."""
-    by_text: dict[Post, list[tuple[str, Document]]] = defaultdict(list)
-    for key, document in records.untagged().items():
-        by_text[Post(document.text, document.parent_text)].append((key, document))
-    if not by_text:
-        return
-    tagger, done, total = tagger or Tagger(), 0, sum(map(len, by_text.values()))
-    progress("Tagging", done, total)
-    tagged = (
-        Record(key, document, tagging, grounder.ground(document, tagging))
-        for tagging, alike in zip(tagger.tag(by_text), by_text.values(), strict=True)
-        for key, document in alike
-    )
-    while batch := list(islice(tagged, _SAVE_EVERY)):
-        records.save_tags(batch, model=tagger.fingerprint, grounder=grounder.fingerprint)
-        progress("Tagging", done := done + len(batch), total)

@@ -3,14 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from kg.stores.embedded import EmbeddedStore
-from kg.workspace.format import stored_format
+from kg.workspace.format import UNPUBLISHED, connect, stored_format
+from kg.workspace.record_file import RecordFile
 from ontology.errors import StormChainError
-
-if TYPE_CHECKING:
-    from kg.workspace.record_file import RecordFile
 
 
 class Folder:
@@ -20,40 +17,47 @@ class Folder:
         self.graph_file = path / "graph.sqlite"
         self.ledger_file = path / "exported.sha256"
 
+    def has_records(self) -> bool:
+        return bool(stored_format(self.records_file))
+
+    def has_graph(self) -> bool:
+        """False too where the first build was stopped while it wrote the graph."""
+        if not self.has_records():
+            return self.graph_file.exists()
+        with self.reading() as records:
+            return self.graph_file.exists() and not records.setting(UNPUBLISHED)
+
     def store(self) -> EmbeddedStore:
         """The graph, for reading."""
-        if not self.graph_file.exists():
+        if not self.has_graph():
             raise self._empty()
-        stored_format(self.records_file)
         return EmbeddedStore(self.graph_file)
 
     @contextmanager
-    def reading(self) -> Iterator["RecordFile"]:
-        from kg.workspace.record_file import open_records
-
-        if not self.records_file.exists():
+    def reading(self) -> Iterator[RecordFile]:
+        if not self.has_records():
             raise self._empty()
-        with open_records(self.records_file) as records:
-            yield records
+        with connect(self.records_file) as db:
+            yield RecordFile(db)
 
     @contextmanager
-    def writing(self, *, create: bool = True) -> Iterator["RecordFile"]:
+    def writing(self, *, create: bool = True) -> Iterator[RecordFile]:
         """The records, under the lock. The first writer makes the folder."""
         from filelock import FileLock, Timeout
 
-        from kg.workspace.record_file import open_records
-
-        if not (create or self.records_file.exists()):
+        if not (self.has_records() or create):
             raise self._empty()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             lock = FileLock(self.path / "writer.lock").acquire(blocking=False)
         except Timeout:
-            raise StormChainError(f"Another build or load is using {self.path}. Run this again when it ends.") from None
+            raise StormChainError(
+                f"Another build, correction or load is using {self.path}. Run this again when it ends."
+            ) from None
         except OSError as error:
             raise StormChainError(f"Cannot keep a workspace in {self.path}: {error.strerror}.") from error
-        with lock, open_records(self.records_file) as records:
-            yield records
+        with lock, connect(self.records_file, writing=True) as db:
+            yield RecordFile(db)
 
     def _empty(self) -> StormChainError:
         return StormChainError(f"There is no graph in {self.path}. Run `stormchain build FILE`, or give --workspace.")

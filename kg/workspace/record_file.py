@@ -1,150 +1,176 @@
-"""The workspace's records: every document with the model's raw output, in one SQLite file."""
+"""The workspace's records: every row with the model's raw output, and what is attached, in one SQLite file."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from uuid import uuid4
+from typing import NamedTuple
 
 import apsw
 import msgspec
 
-from extraction.records import Document, Reading, Tagging
+from extraction.records import Document, Reading, Tagging, Unreadable
+from extraction.reposts import parent_texts
 from kg.keys import content_id
-from kg.sources import Record
-from kg.workspace.format import FORMAT, stored_format
-from ontology.errors import StormChainError
+from kg.workspace.holding import document_key, hold
 
-_TABLES = """
-CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
--- What the user gave or a service answered, beside the texts: an ontology, places, corrections.
-CREATE TABLE attachments (kind TEXT, key TEXT, content BLOB NOT NULL, PRIMARY KEY (kind, key));
-CREATE TABLE documents (
-    key TEXT NOT NULL UNIQUE,
-    document BLOB NOT NULL,
-    origin TEXT NOT NULL,  -- orders the files and rows that hold one document, so that the same one is always kept
-    filed_under TEXT,
-    model TEXT,            -- with the next two, null until the document is tagged
-    relevant INTEGER,
-    tagging BLOB,
-    grounder TEXT,         -- with the next, a cache
-    reading BLOB
-);
-"""
 _encode, _decode = msgspec.msgpack.encode, msgspec.msgpack.decode
+_document, _tagging, _reading = (msgspec.msgpack.Decoder(kind).decode for kind in (Document, Tagging, Reading))
 
 
-def document_key(document: Document) -> str:
-    """An id alone never proves a duplicate: spreadsheets round ids, and files number their rows alike."""
-    return content_id(document.id, document.time, document.text)
+class Tagged(NamedTuple):
+    """A document with the model's output. `reading` is what the grounder of that fingerprint made of it."""
+
+    key: str
+    document: Document
+    tagging: Tagging
+    grounder: str | None
+    reading: Reading | None
+    filed_under: str | None = None
 
 
 class RecordFile:
     def __init__(self, db: apsw.Connection) -> None:
         self._db = db
+        self.path = Path(db.filename)
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """All that is done inside stands or falls together. A reader sees one state throughout."""
-        with self._db:
+    def transaction(self, *, keep: bool = True) -> Iterator[None]:
+        """All that is done inside stands or falls together, and a reader sees one state throughout."""
+        if self._db.in_transaction:
             yield
+            return
+        self._db.execute("BEGIN")
+        try:
+            yield
+            self._db.execute("COMMIT" if keep else "ROLLBACK")
+        except BaseException:
+            with suppress(apsw.SQLError):  # on a full disk, SQLite has rolled back already
+                self._db.execute("ROLLBACK")
+            raise
 
     def flush(self) -> None:
         """Write out an open transaction's pages, so that a full disk shows before it is too late to turn back."""
         self._db.cache_flush()
 
+    def changes(self) -> int:
+        """A count that grows with each change."""
+        return self._db.total_changes()
+
     def setting(self, name: str) -> object:
         return self._db.execute("SELECT value FROM settings WHERE name = ?", (name,)).get
 
-    def set(self, name: str, value: str | int | bytes) -> None:
+    def set(self, name: str, value: str | int) -> None:
         self._db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
 
     def attached(self, kind: str) -> dict[str, bytes]:
         return dict(self._db.execute("SELECT key, content FROM attachments WHERE kind = ? ORDER BY key", (kind,)))
 
     def attach(self, kind: str, contents: Mapping[str, bytes]) -> None:
-        with self._db:
-            self._db.executemany("REPLACE INTO attachments VALUES (?, ?, ?)", ((kind, *c) for c in contents.items()))
+        self._write("REPLACE INTO attachments VALUES (?, ?, ?)", ((kind, *item) for item in contents.items()))
 
     def detach(self, kind: str, keys: Iterable[str]) -> None:
-        with self._db:
-            self._db.executemany("DELETE FROM attachments WHERE kind = ? AND key = ?", ((kind, key) for key in keys))
+        self._write("DELETE FROM attachments WHERE kind = ? AND key = ?", ((kind, key) for key in keys))
 
-    def count(self) -> int:
-        return int(self._db.execute("SELECT count(*) FROM documents").get)
+    def documents(self) -> dict[str, Document]:
+        """Every document by its key, with those known only from a quotation."""
+        return {key: _document(document) for key, document in self._db.execute("SELECT key, document FROM documents")}
 
-    def add(self, documents: Iterable[Document], *, filed_under: str | None, model: str | None) -> None:
-        """Store documents. With `model`, those that another model tagged become untagged."""
-        rows = (
-            (document_key(d), _encode(d), f"{d.file}\t{d.row or 0:012}\t{d.author}\t{d.url}", filed_under, model)
-            for d in documents
-        )
-        with self._db:
-            self._db.executemany(
-                """INSERT INTO documents (key, document, origin, filed_under) VALUES (?1, ?2, ?3, ?4)
-                ON CONFLICT (key) DO UPDATE SET
-                    document = iif(?3 < origin, ?2, document),
-                    origin = min(?3, origin),
-                    filed_under = coalesce(?4, filed_under),
-                    model = iif(?5 <> model, NULL, model)""",
-                rows,
-            )
+    def repeats(self) -> list[Document]:
+        return [_document(document) for (document,) in self._db.execute("SELECT document FROM repeats")]
 
-    def untagged(self) -> dict[str, Document]:
-        rows = self._db.execute("SELECT key, document FROM documents WHERE model IS NULL")
-        return {key: _decode(document, type=Document) for key, document in rows}
-
-    def save_tags(self, records: Iterable[Record], *, model: str, grounder: str) -> None:
-        rows = ((model, r.tagging.relevant, _encode(r.tagging), grounder, _encode(r.reading), r.key) for r in records)
-        with self._db:
-            self._db.executemany(
-                "UPDATE documents SET model = ?, relevant = ?, tagging = ?, grounder = ?, reading = ? WHERE key = ?",
-                rows,
-            )
-
-    def fresh(self, grounder: str) -> list[Record]:
-        """The relevant documents whose cached reading was made by this grounder."""
-        return self._records("reading", "grounder = ?", grounder)
-
-    def stale(self, grounder: str) -> list[Record]:
-        """The other relevant documents, with empty readings."""
-        return self._records("NULL", "grounder IS NOT ?", grounder)
-
-    def save_readings(self, records: Iterable[Record], *, grounder: str) -> None:
-        rows = ((grounder, _encode(record.reading), record.key) for record in records)
-        with self._db:
-            self._db.executemany("UPDATE documents SET grounder = ?, reading = ? WHERE key = ?", rows)
-
-    def _records(self, column: str, condition: str, grounder: str) -> list[Record]:
-        query = f"SELECT key, document, tagging, {column}, filed_under FROM documents WHERE relevant AND {condition}"
-        return [
-            Record(
-                key,
-                _decode(document, type=Document),
-                _decode(tagging, type=Tagging),
-                _decode(reading, type=Reading) if reading else Reading(True),
-                filed,
-            )
-            for key, document, tagging, reading, filed in self._db.execute(query, (grounder,))
-        ]
+    def rows(self) -> list[Document]:
+        return [*(document for document in self.documents().values() if not document.quoted), *self.repeats()]
 
     def files(self) -> frozenset[str | None]:
+        return frozenset(row.file for row in self.rows())
+
+    def count(self) -> int:
+        return int(self._db.execute("SELECT count(*) FROM documents WHERE NOT quoted").get)
+
+    def set_rows(self, rows: Iterable[Document]) -> None:
+        """Hold just these rows. A document keeps its tags unless what the model reads of it has changed."""
+        documents, repeats = hold(rows)
+        hashes = (text and content_id(text) for text in parent_texts(list(documents.values())))
+        stored = {row[0]: row for row in self._db.execute("SELECT key, document, parent FROM documents")}
+        wanted = [
+            (key, _encode(d), parent, d.quoted) for (key, d), parent in zip(documents.items(), hashes, strict=True)
+        ]
+        gone = stored.keys() - documents.keys()
+        attached = self._db.execute("SELECT kind, key FROM attachments").fetchall() if gone else []
+        with self.transaction():
+            self._write("DELETE FROM documents WHERE key = ?", ((key,) for key in gone))
+            self._write(
+                "DELETE FROM attachments WHERE kind = ? AND key = ?",
+                (row for row in attached if str(row[1]).partition("/")[0] in gone),
+            )
+            self._write(
+                """INSERT INTO documents (key, document, parent, quoted) VALUES (?1, ?2, ?3, ?4) ON CONFLICT (key) DO
+                UPDATE SET document = ?2, parent = ?3, quoted = ?4, model = iif(parent IS ?3, model, NULL),
+                    grounder = NULL, reading = NULL""",
+                (row for row in wanted if row[:3] != stored.get(row[0])),
+            )
+            self._db.execute("DELETE FROM repeats")
+            self._write("INSERT INTO repeats VALUES (?)", ((_encode(repeat),) for repeat in repeats))
+
+    def file_under(self, disasters: Mapping[str, str]) -> None:
+        self._write("UPDATE documents SET filed_under = ?2 WHERE key = ?1", disasters.items())
+
+    def filed_under(self) -> dict[str, str]:
+        return dict(self._db.execute("SELECT key, filed_under FROM documents WHERE filed_under <> ''"))
+
+    def unreadable(self) -> list[Unreadable]:
+        return [_decode(row, type=Unreadable) for (row,) in self._db.execute("SELECT row FROM unreadable")]
+
+    def set_unreadable(self, rows: Iterable[Unreadable], *, beside: Sequence[Document]) -> None:
+        """These replace the unreadable rows of the files that the documents `beside` them came from."""
+        if self.unreadable():
+            witnesses = ((document.file, document_key(document)) for document in beside)
+            self._write("DELETE FROM unreadable WHERE file = ? AND witness = ?", witnesses)
+        first = {document.file: document for document in reversed(beside)}
+        witnessed = ((row.file, document_key(first[row.file]), _encode(row)) for row in rows)
+        self._write("INSERT INTO unreadable VALUES (?, ?, ?)", witnessed)
+
+    def forget_unreadable(self, files: Iterable[str]) -> None:
+        self._write("DELETE FROM unreadable WHERE file = ?", ((file,) for file in files))
+
+    def untagged(self) -> frozenset[str]:
+        return frozenset(key for (key,) in self._db.execute("SELECT key FROM documents WHERE model IS NULL"))
+
+    def irrelevant(self) -> frozenset[str]:
         return frozenset(
-            _decode(document, type=Document).file for (document,) in self._db.execute("SELECT document FROM documents")
+            key for (key,) in self._db.execute("SELECT key FROM documents WHERE NOT relevant AND NOT quoted")
         )
 
+    def models(self) -> int:
+        return int(self._db.execute("SELECT count(DISTINCT model) FROM documents").get)
 
-@contextmanager
-def open_records(path: Path) -> Iterator[RecordFile]:
-    """Open the records, making them if there are none."""
-    version = stored_format(path)
-    try:
-        with closing(apsw.Connection(str(path))) as db:
-            db.set_busy_timeout(30_000)
-            if not version:
-                db.pragma("journal_mode", "wal")  # so that reading goes on beside a long change
-                with db:
-                    db.execute(f"{_TABLES} PRAGMA user_version = {FORMAT}")
-                    RecordFile(db).set("id", uuid4().hex)
-            yield RecordFile(db)
-    except apsw.Error as error:
-        raise StormChainError(f"Cannot use the records in {path}: {error}") from error
+    def retag(self, model: str, keys: Iterable[str]) -> None:
+        """Those that another model tagged wait to be tagged again, and keep their old tags until then."""
+        self._write("UPDATE documents SET model = NULL WHERE key = ? AND model <> ?", ((key, model) for key in keys))
+
+    def save_tags(self, tagged: Iterable[Tagged], *, model: str) -> None:
+        self._write(
+            "UPDATE documents SET model = ?, relevant = ?, tagging = ?, grounder = ?, reading = ? WHERE key = ?",
+            ((model, t.tagging.relevant, _encode(t.tagging), t.grounder, _encode(t.reading), t.key) for t in tagged),
+        )
+
+    def relevant(self, *grounders: str) -> list[Tagged]:
+        """The relevant documents. Only the readings of these grounders are given: another's may have another shape."""
+        query = "SELECT key, document, tagging, grounder, reading, filed_under FROM documents WHERE relevant"
+        return [
+            Tagged(
+                key, _document(document), _tagging(tagging), by, _reading(reading) if by in grounders else None, filed
+            )
+            for key, document, tagging, by, reading, filed in self._db.execute(query)
+        ]
+
+    def save_readings(self, readings: Mapping[str, Reading], *, grounder: str) -> None:
+        """All the other cached readings are vouched for as this grounder's too."""
+        self._write(
+            "UPDATE documents SET reading = ? WHERE key = ?", ((_encode(r), key) for key, r in readings.items())
+        )
+        self._db.execute("UPDATE documents SET grounder = ?1 WHERE relevant AND grounder IS NOT ?1", (grounder,))
+
+    def _write(self, statement: str, rows: "Iterable[apsw.Bindings]") -> None:
+        with self.transaction():
+            self._db.executemany(statement, rows)
