@@ -1,7 +1,8 @@
 """What an ontology says, free of the order, the blank node names and the syntax that it was saved in."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Triple
@@ -16,6 +17,7 @@ _FIRST, _REST, _NIL = RDF("first"), RDF("rest"), RDF("nil")
 _ORDERED = {OWL("propertyChainAxiom"), SWRL("arguments")}
 _SYMMETRIC = set(map(OWL, ("disjointWith", "propertyDisjointWith", "inverseOf", "sameAs", "differentFrom")))
 _PLAIN = RDF("PlainLiteral")
+_WHOLE = {XSD("integer"), XSD("nonNegativeInteger")}  # the OWL API saves the decimal 4 in Turtle as an integer
 
 
 class Statement(NamedTuple):
@@ -38,6 +40,8 @@ def statements(triples: Iterable[Triple]) -> frozenset[Statement]:
             return known[node]
         if isinstance(node, Literal) and node.datatype == _PLAIN:
             return Literal(node.value.removesuffix("@"), datatype=XSD("string"))
+        if isinstance(node, Literal) and node.datatype in _WHOLE:
+            return Literal(node.value, datatype=XSD("decimal"))
         return node if isinstance(node, NamedNode | Literal) else Literal(str(node))
 
     def blank(node: object, predicate: NamedNode) -> Value:
@@ -48,16 +52,26 @@ def statements(triples: Iterable[Triple]) -> frozenset[Statement]:
             return tuple(items.values() if predicate in _ORDERED else sorted(items.values(), key=spelling))
         return frozenset((key, value(item, key)) for key, item in about.get(node, {}))
 
-    found = set()
+    found: set[Statement] = set()
     try:
         for subject, pairs in about.items():
             if isinstance(subject, NamedNode):
                 found.update(_statement(subject, key, value(node, key)) for key, node in pairs)
             elif subject not in used:
-                found.add(Statement(None, TYPE, value(subject, TYPE)))
+                found.update(_unnamed(value(subject, TYPE)))
     except RecursionError:
         raise StormChainError("an unnamed class or individual contains itself. Give it a name.") from None
     return frozenset(found)
+
+
+def _unnamed(axiom: Value) -> Iterator[Statement]:
+    """Disjoint classes can be saved as one list or pair by pair."""
+    listed = members(axiom, OWL("members")) if part(axiom, TYPE) == OWL("AllDisjointClasses") else ()
+    named = [member for member in listed if isinstance(member, NamedNode)]
+    if listed and len(named) == len(listed):
+        yield from (_statement(a, OWL("disjointWith"), b) for a, b in combinations(named, 2))
+    else:
+        yield Statement(None, TYPE, axiom)
 
 
 def _statement(subject: NamedNode, predicate: NamedNode, value: Value) -> Statement:

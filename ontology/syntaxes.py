@@ -1,7 +1,7 @@
 """Read the three syntaxes in which Protégé saves RDF, told apart by content. Nothing here opens a file or a URL."""
 
 import re
-from xml.etree.ElementTree import ParseError, fromstring
+from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, tostring
 
 import pyoxigraph
 from pyoxigraph import RdfFormat, Triple
@@ -35,11 +35,27 @@ def parse(data: bytes) -> list[Triple]:
 
 def _xml(text: str) -> list[Triple]:
     # Python's parser also gives the line of a slip, and refuses entities that expand without end.
-    if fromstring(text).tag == f"{{{OWL}}}Ontology":
-        from pyhornedowl import open_ontology_from_string
+    root = fromstring(text)
+    return _rdf(_from_owl_xml(root) if root.tag == f"{{{OWL}}}Ontology" else text, RdfFormat.RDF_XML)
 
-        text = open_ontology_from_string(text, "owx").save_to_string("rdf")
-    return _rdf(text, RdfFormat.RDF_XML)
+
+def _from_owl_xml(root: Element) -> str:
+    """As RDF/XML. Horned-OWL keeps the SWRL rules, which owlready2's reader drops, but needs help with two things."""
+    from pyhornedowl import open_ontology_from_string
+
+    # It resolves an IRI against the default prefix rather than the base.
+    base = root.get("{http://www.w3.org/XML/1998/namespace}base") or root.get("ontologyIRI") or TDCOM_IRI
+    for element in root.iter():
+        if element.get("IRI", "").startswith("#"):
+            element.set("IRI", base.rstrip("#") + element.attrib["IRI"])
+        elif element.tag == f"{{{OWL}}}IRI" and (iri := (element.text or "").strip()).startswith("#"):
+            element.text = base.rstrip("#") + iri
+    # Of several disjoint classes, it keeps only the first apart from the others.
+    for axiom in root.findall(f"{{{OWL}}}DisjointClasses"):
+        classes = [child for child in axiom if child.tag != f"{{{OWL}}}Annotation"]
+        for first in range(1, len(classes) - 1):
+            SubElement(root, axiom.tag).extend(classes[first:])
+    return open_ontology_from_string(tostring(root, encoding="unicode"), "owx").save_to_string("rdf")
 
 
 def _rdf(text: str, syntax: RdfFormat) -> list[Triple]:

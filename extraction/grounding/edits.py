@@ -1,24 +1,34 @@
-"""Which cached readings an edit of the ontology leaves as they are. Grounding is slow, and most edits touch few texts."""
+"""Which cached readings an edit of the ontology leaves as they are. Grounding is slow, and most edits touch few."""
 
 from collections.abc import Callable
+from functools import cache
+
+from ahocorasick_rs import AhoCorasick
 
 from extraction.folding import fold
-from extraction.grounding.wordings import Wordings
 from extraction.records import Document, Reading, Tagging
 from ontology.schema import CYCLONE, Schema
 
 
 def untouched(old: Schema, new: Schema) -> Callable[[Document, Tagging, Reading], bool]:
-    """A test of whether a reading made under the old schema is also the reading under the new one."""
+    """A test of whether a reading made under the old schema is also the reading under the new one.
+
+    It is, if the text has no wording that changed, and its classes and the links among them are as they were.
+    """
     if _everywhere(old) != _everywhere(new):
         return lambda *_: False
-    wordings = Wordings(new)
-    remeasured = {name for name in new.classes if name in old.classes and _own(old, name) != _own(new, name)}
+    changed = AhoCorasick(sorted({wording for wording, *_ in _wordings(old) ^ _wordings(new)}))
+
+    @cache
+    def are_unchanged(names: frozenset[str]) -> bool:
+        return all(_of_class(old, name, names) == _of_class(new, name, names) is not None for name in names)
 
     def test(document: Document, tagging: Tagging, reading: Reading) -> bool:
-        refined = wordings.refine(fold(document.text), tagging)
-        same = (refined.spans, refined.causes) == (reading.spans, reading.causes)
-        return same and remeasured.isdisjoint(span.kind for span in reading.spans)
+        tagged = [old.successor(span.kind) or span.kind for span in tagging.spans if span.kind]
+        if tagged != [new.successor(span.kind) for span in tagging.spans if span.kind]:
+            return False
+        names = frozenset({CYCLONE, *tagged, *(span.kind for span in reading.spans if span.kind)})
+        return are_unchanged(names) and not changed.find_matches_as_indexes(fold(document.text))
 
     return test
 
@@ -28,7 +38,14 @@ def _everywhere(schema: Schema) -> object:
     return schema.actions, schema.grades, schema.asset_endings, schema.classes[CYCLONE].label_zh
 
 
-def _own(schema: Schema, name: str) -> object:
-    """What it may read of a class in the text. Wordings and links only shape the spans and causes."""
-    kind = schema.classes[name]
-    return kind.properties, kind.ancestors
+def _wordings(schema: Schema) -> set[tuple[str, str, tuple[str, ...], bool, bool]]:
+    return {
+        (fold(wording), name, kind.ancestors, wording in kind.hidden_wordings, wording in kind.added_wordings)
+        for name, kind in schema.classes.items()
+        for wording in kind.wordings
+    }
+
+
+def _of_class(schema: Schema, name: str, beside: frozenset[str]) -> object:
+    kind = schema.classes.get(name)
+    return kind and (kind.properties, kind.ancestors, kind.may_cause & beside)

@@ -99,8 +99,11 @@ class WorkspaceOntology:
         current, (edited, warnings) = self.current, self.accept(source)
         if not self._store() or edited.schema == current.schema:
             return Difference(changes(current, edited), [], [], warnings)
+        before = preview(self._folder)
         after = preview(self._folder, lambda knowledge: knowledge._replace(schema=edited.schema))
-        return Difference(changes(current, edited), *effects(preview(self._folder).graph, after.graph), warnings)
+        lapsing = sorted(after.corrector.lapsed.items() - before.corrector.lapsed.items())
+        warnings += [f"Correction {number} would no longer apply: {reason}" for number, reason in lapsing]
+        return Difference(changes(current, edited), *effects(before.graph, after.graph), warnings)
 
     def rejects(self) -> list["Reject"]:
         """The stated links that the gate turned away."""
@@ -125,4 +128,4 @@ class WorkspaceOntology:
         return fragment(suggested, self.current)
 
     def _store(self) -> EmbeddedStore | None:
-        return self._folder.store() if self._folder.graph_file.exists() else None
+        return self._folder.store() if self._folder.has_graph() else None
