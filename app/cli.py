@@ -14,6 +14,7 @@ from app.commands.ontology import ontology
 from app.commands.opinion import opinion
 from app.commands.places import geocode, places
 from app.commands.query import query
+from app.commands.report import report
 from app.commands.train import annotate, evaluate, train
 from app.commands.view import view
 from app.printing.terminal import printable
@@ -45,6 +46,7 @@ class _Commands(click.Group):
         opinion,
         ontology,
         view,
+        report,
         correct,
         export,
         places,

@@ -28,11 +28,11 @@ def export(
     neo4j: str | None,
     replace: bool,
 ) -> None:
-    """Write the graph for Excel, QGIS or Gephi, or into Neo4j.
+    """Write the graph for Excel, QGIS, Gephi or Protégé, or into Neo4j.
 
     PATH is a .xlsx, .geojson or .graphml file, or a folder for CSV files of the events, links, figures, evidence and
     track. The default is the folder stormchain-export. A .csv file gets the table that it is named after, or else
-    the events.
+    the events. A .owl or .ttl file gets OWL individuals with their ontology, and a .shacl file the shapes for them.
     """
     to_files = bool(path or format or not neo4j)
     if disaster is not None and not to_files:

@@ -17,6 +17,8 @@ from ontology.errors import StormChainError
 @options.workspace
 @click.option("--param", "-p", "pairs", metavar="KEY=VALUE", multiple=True, help="A parameter. Repeat it for more.")
 @click.option("--list", "listing", is_flag=True, help="List the named queries, with their parameters.")
+@click.option("--sparql", is_flag=True, help="The query is SPARQL, over the graph as `export` writes it in OWL.")
+@click.option("--disaster", metavar="NAME", help="With --sparql, only this disaster's chain.")
 @click.option("--neo4j", metavar="URI", help="Run it in Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD.")
 @click.option(
     "--timeout", type=click.FloatRange(0, min_open=True), default=DEFAULT_TIMEOUT, show_default=True, help="Seconds."
@@ -27,16 +29,19 @@ def query(
     workspace: Workspace,
     pairs: tuple[str, ...],
     listing: bool,
+    sparql: bool,
+    disaster: str | None,
     neo4j: str | None,
     timeout: float,
     as_json: bool,
 ) -> None:
-    """Run a named query, or read-only Cypher.
+    """Run a named query, or read-only Cypher or SPARQL.
 
     \b
       stormchain query --list
       stormchain query effects --param disaster=山竹 --param place=台山
       stormchain query 'MATCH (e:Impact) RETURN e.name LIMIT $n' --param n=5
+      stormchain query --sparql 'SELECT ?n WHERE { ?e a :Casualty ; :fatalities ?n }'
 
     For Cypher, a value that is JSON is read as JSON, and any other as text.
     """
@@ -45,8 +50,15 @@ def query(
         return
     if cypher is None:
         raise click.UsageError("Give Cypher or a query's name. --list shows the names.")
-    parameters = {key: text if is_name(cypher) else _value(text) for key, text in map(_split, pairs)}
-    answer = workspace.rows(cypher, parameters, neo4j=neo4j, timeout=timeout)
+    if sparql and (pairs or neo4j):
+        raise click.UsageError("--sparql takes neither --param nor --neo4j.")
+    if sparql:
+        answer = workspace.sparql(cypher, disaster=disaster, timeout=timeout)
+    elif disaster is not None:
+        raise click.UsageError("--disaster goes with --sparql. A named query takes --param disaster=NAME.")
+    else:
+        parameters = {key: text if is_name(cypher) else _value(text) for key, text in map(_split, pairs)}
+        answer = workspace.rows(cypher, parameters, neo4j=neo4j, timeout=timeout)
     if as_json:
         print_json(answer.rows)
     else:

@@ -16,6 +16,10 @@ _TYPES: dict[str, set[type]] = {"boolean": {bool}, "long": {int}, "double": {int
 _CAPTIONS, _LONGEST_CAPTION = ("name", "property", "action", "quote", "text"), 30
 
 
+def legal_in_xml(text: str) -> str:
+    return _NOT_IN_XML.sub("\ufffd", text)
+
+
 def write_graphml(graph: Graph, path: Path) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{line}\n" for line in _lines(graph))
@@ -61,7 +65,7 @@ def _data(domain: str, attributes: Attributes) -> str:
 def _text(value: Value) -> str:
     match value:
         case str():  # one character for one, so that offsets into a text still hold
-            return escape(_NOT_IN_XML.sub("\ufffd", value)).replace("\r", "&#13;")
+            return escape(legal_in_xml(value)).replace("\r", "&#13;")
         case datetime():
             return value.isoformat()
     return str(value).lower()

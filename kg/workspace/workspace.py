@@ -12,6 +12,7 @@ from kg.cookbook.queries import find_query, is_name
 from kg.exports.formats import DEFAULT_NAME, Format, destination, writers
 from kg.exports.saving import save
 from kg.exports.selection import one_disaster
+from kg.graph import Graph
 from kg.stores.embedded import EmbeddedStore
 from kg.stores.rows import Rows
 from kg.views.chain import Chain, read_chain
@@ -173,6 +174,13 @@ class Workspace:
         answer = self.rows(cypher, parameters, neo4j=neo4j, timeout=timeout)
         return DataFrame(answer.rows, columns=answer.columns)
 
+    def sparql(self, query: str, *, disaster: str | None = None, timeout: float = DEFAULT_TIMEOUT) -> Rows:
+        """Run read-only SPARQL over what `export` writes as OWL, for the workspace or for one disaster."""
+        from kg.semantic.individuals import describe
+        from kg.semantic.sparql import ask
+
+        return ask(query, lambda: describe(self._graph(disaster), self.ontology.current), timeout=timeout)
+
     def export(
         self,
         path: str | PathLike[str] = DEFAULT_NAME,
@@ -186,9 +194,8 @@ class Workspace:
         Only an untouched export of this workspace is replaced, unless `force` is given. Returns the files written.
         """
         format, paths = destination(fspath(path), format)
-        chosen = None if disaster is None else find_disaster(self.disasters(), disaster)
-        graph = one_disaster(self._folder.store().read(), chosen.id) if chosen else self._folder.store().read()
-        save(writers(graph, format, paths, self.ontology.schema), ledger=self._folder.ledger_file, force=force)
+        files = writers(self._graph(disaster), format, paths, self.ontology.current)
+        save(files, ledger=self._folder.ledger_file, force=force)
         return paths
 
     def load_neo4j(self, uri: str, *, replace: bool = False) -> "Changes":
@@ -198,6 +205,11 @@ class Workspace:
         store = self._folder.store()
         with Neo4jStore(uri) as server, self._folder.writing() as records:
             return server.write(store.read(), workspace_id=str(records.setting("id")), replace=replace)
+
+    def _graph(self, disaster: str | None) -> Graph:
+        chosen = None if disaster is None else find_disaster(self.disasters(), disaster)
+        graph = self._folder.store().read()
+        return one_disaster(graph, chosen.id) if chosen else graph
 
     def _reading(self, neo4j: str | None) -> AbstractContextManager[Store]:
         if not neo4j:
