@@ -15,6 +15,7 @@ from app.commands.opinion import opinion
 from app.commands.places import geocode, places
 from app.commands.query import query
 from app.commands.report import report
+from app.commands.texts import remove, texts
 from app.commands.train import annotate, evaluate, train
 from app.commands.view import view
 from app.printing.terminal import printable
@@ -48,6 +49,8 @@ class _Commands(click.Group):
         view,
         report,
         correct,
+        texts,
+        remove,
         export,
         places,
         geocode,

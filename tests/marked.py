@@ -13,7 +13,7 @@ from extraction.grounding.grounder import Grounder
 from extraction.records import Document, Span, Tagging
 from kg.derivation import Knowledge, derive
 from kg.sources import Record
-from kg.workspace.record_file import document_key
+from kg.workspace.holding import document_key
 from ontology.owl import load_schema
 
 _MARK = re.compile(r"\[([^][]+):(\w+)([?!-]?)(?:<(\w))?(?:>(\w))?\]")

@@ -41,6 +41,7 @@ EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
 )
 @click.option("--crs", help="Their system: wgs84 (the default), gcj02, bd09, a column, or COLUMN:VALUE=gcj02.")
 @options.model
+@click.option("--retag", is_flag=True, help="Tag again the stored texts that another model tagged.")
 @ontology_file
 @click.option("--neo4j", metavar="URI", help="Also load the graph into Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD.")
 @options.replace
@@ -57,6 +58,7 @@ def build(
     places: tuple[str, ...],
     crs: str | None,
     model: Path | None,
+    retag: bool,
     ontology: Path | None,
     neo4j: str | None,
     replace: bool,
@@ -71,7 +73,7 @@ def build(
     A file is a table of posts (CSV, Excel, JSON) or a saved article (text, HTML, Word). With no file, the graph is
     derived again from the texts that the workspace holds.
     """
-    if not (inputs or ontology or workspace.files()):
+    if not (inputs or ontology or workspace.has_graph() or workspace.files()):
         raise click.UsageError("Give a file or folder to build from.")
     if crs and not places:
         raise click.UsageError("--crs goes with --places.")
@@ -86,6 +88,7 @@ def build(
             disaster=disaster,
             tracks=tracks,
             model=model,
+            retag=retag,
             ontology=edited,
             masked=mask,
             places=places,

@@ -19,7 +19,9 @@ from kg.views.chain import Chain, read_chain
 from kg.views.disasters import DisasterRow, find_disaster, list_disasters
 from kg.workspace.corrections import Corrections
 from kg.workspace.folder import Folder
-from kg.workspace.summary import Progress, Summary
+from kg.workspace.record_file import RecordFile
+from kg.workspace.summary import Progress, Summary, silent
+from kg.workspace.texts import Texts
 from ontology.errors import StormChainError
 
 if TYPE_CHECKING:
@@ -45,6 +47,7 @@ class Workspace:
             raise StormChainError("The workspace's path is empty. Give a folder.")
         self.path = Path(path)
         self._folder = Folder(self.path)
+        self.texts = Texts(self._folder)
         self.corrections = Corrections(self._folder)
 
     def add(
@@ -54,52 +57,59 @@ class Workspace:
         collected: str | date | None = None,
         disaster: str | None = None,
         model: str | PathLike[str] | None = None,
+        retag: bool = False,
         tracks: Iterable[str | PathLike[str]] = (),
         ontology: "Source | Accepted | None" = None,
         masked: bool | None = None,
         places: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
         crs: str | None = None,
-        progress: Progress = lambda stage, done, total: None,
+        progress: Progress = silent,
     ) -> Summary:
         """Add files, folders or DataFrames, and derive the graph again. A bad file changes nothing.
 
         `columns` names any field's column, as {"text": "描述"}. `collected` dates posting times such as 5分钟前.
         `disaster` files the texts that name no cyclone, and "" undoes that. `model` comes from `stormchain train`.
+        `retag` tags again the stored texts that another model tagged.
         `tracks` are CMA best-track files, which are kept for the cyclones that the texts name.
         `ontology` is an edited OWL file, or its content, which governs the workspace from now on.
         `masked=False` leaves phone and identity numbers in the graph, until a later call sets it back.
         `places` are files of your own places, which are remembered. `crs` is their system, such as gcj02.
         """
         from extraction.reading import read
-        from extraction.tagging.tagger import Tagger
         from kg.disasters.best_tracks import TRACK, encode_tracks
         from kg.places.kept import PLACES, place_files
         from kg.workspace.building import build
+        from kg.workspace.readings import load_tagger
 
         documents, unreadable = read(*inputs, columns=columns, collected=collected)
         tracked = encode_tracks(map(Path, tracks))
         own_places = place_files(places, crs)
         adoption = self.ontology.adoption(ontology)
-        tagger = Tagger(Path(model)) if model else None
-        with self._folder.writing() as records:
+        tagger = load_tagger(model) if model or retag else None
+
+        def change(records: RecordFile) -> None:
+            adoption(records)
             records.attach(TRACK, tracked)
+            records.attach(PLACES, own_places)
             if masked is not None:
                 records.set("masked", masked)
-            records.attach(PLACES, own_places)
-            store = EmbeddedStore(self._folder.graph_file)
+
+        with self._folder.writing() as records:
             return build(
                 documents,
                 records,
-                store,
+                EmbeddedStore(self._folder.graph_file),
+                unreadable=unreadable,
+                retag=retag,
                 disaster=disaster and disaster.strip(),
                 tagger=tagger,
                 progress=progress,
-                change=adoption,
+                change=change,
             )
 
     def files(self) -> frozenset[str | None]:
         """The names of the files that the texts came from."""
-        if not self._folder.records_file.exists():
+        if not self._folder.has_records():
             return frozenset()
         with self._folder.reading() as records:
             return records.files()
@@ -119,7 +129,7 @@ class Workspace:
         return WorkspaceOntology(self._folder)
 
     def has_graph(self) -> bool:
-        return self._folder.graph_file.exists()
+        return self._folder.has_graph()
 
     def disasters(self) -> list[DisasterRow]:
         """The disasters, the most reported first."""
