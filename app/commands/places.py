@@ -46,6 +46,4 @@ def geocode(
         return
     with progress_bars() as progress:
         done = workspace.places.geocode(service, limit=limit, per_second=per_second, url=url, progress=progress)
-    say(
-        f"Asked for {done.asked:,} addresses. {done.placed:,} got a point; the rest were unknown or answered too coarsely."
-    )
+    say(f"Asked for {done.asked:,} addresses. {done.placed:,} got a point; the rest were unknown or too coarse.")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
+from kg.exports.addresses import standardised
 from kg.exports.index import Index
 from kg.graph import Graph, Node, Value
 from ontology.schema import Schema
@@ -14,6 +15,8 @@ _PLACE = "place place_level place_code country province city county lon lat prec
 _COLUMNS = {
     "events": "id disaster element type type_zh name level start_time end_time time_basis first_reported phase "
     f"{_PLACE} sources organizations assets",
+    "addresses": "event_id disaster type type_zh name day time_basis province city county township specific_place "
+    "address status status_code lon lat precision sources",
     "links": "disaster cause cause_type cause_type_zh cause_place relation effect effect_type effect_type_zh "
     "effect_place basis confidence sources cause_start_time effect_start_time cause_id effect_id",
     "figures": "disaster type type_zh name place place_level province city county property property_zh low value unit "
@@ -41,6 +44,7 @@ def tabulate(graph: Graph, schema: Schema) -> dict[str, Table]:
     figures = list(_figures(index, events, schema))
     rows = {
         "events": in_order,
+        "addresses": list(map(standardised, in_order)),
         "links": list(_links(index, events)),
         "figures": figures,
         "evidence": list(_evidence(index, events, figures)),
@@ -83,7 +87,8 @@ def _where(index: Index, node: Node) -> Row:
         names["city"] = names["province"]
     point = next((place for place in places if "lon" in place), {})
     return {
-        **{level: names.get(level) for level in ("province", "city", "county")},
+        **{level: names.get(level) for level in ("province", "city", "county", "township")},
+        "specific_place": names.get("spot") or names.get("line"),
         "country": names.get("country", "中国" if "province" in names else None),
         "place": places[0]["name"],
         "place_level": places[0]["level"],

@@ -15,7 +15,7 @@ from extraction.grounding.places.addresses import parse
 from extraction.grounding.places.extents import may_hold
 from extraction.grounding.places.geodesy import Point, System, to_wgs84
 from extraction.grounding.places.own import Entry, Line
-from extraction.reading.files import _decode as decode
+from extraction.reading.files import decode
 from kg.places.shapes import joined, outline
 from kg.places.systems import Systems
 from ontology.errors import StormChainError

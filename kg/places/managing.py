@@ -45,8 +45,9 @@ class Places:
         with self._folder.reading() as records:
             files = stored_entries(records)
         atlas = Atlas(entry for entries in files.values() for entry in entries)
-        codes = self._folder.store().query("MATCH (p:Place) RETURN p.id").rows
-        used = {entry for (code,) in codes for entry in atlas.entries_for(gazetteer().place(str(code)))}
+        used = {
+            entry for place in self._places("MATCH (p:Place) RETURN p.id AS code") for entry in atlas.entries_for(place)
+        }
         return [PlaceFile(path, len(entries), len(used.intersection(entries))) for path, entries in files.items()]
 
     def forget(self, file: str, *, progress: Progress = silent) -> None:
@@ -92,11 +93,14 @@ class Places:
         rederive(self._folder, lambda records: None, progress=progress)
         return Geocoded(len(places), placed)
 
+    def _places(self, cypher: str) -> list[Place]:
+        return [gazetteer().place(str(row["code"])) for row in self._folder.store().query(cypher).rows]
+
     def _unasked(self, service: str) -> list[Place]:
         """A name that is only known to lie in some province has too many namesakes to ask for."""
         if service not in SERVICES:
             raise StormChainError(f"There is no geocoder {service}. Give {' or '.join(SERVICES)}.")
-        places = [gazetteer().place(str(code)) for code, _ in self._folder.store().query(_WITH_EVENTS).rows]
+        places = self._places(_WITH_EVENTS)
         with self._folder.reading() as records:
             asked = records.attached(ANSWERS)
         return [place for place in places if gazetteer().is_local(place.code) and _key(place, service) not in asked]

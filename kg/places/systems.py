@@ -15,7 +15,7 @@ _COLUMNS = ("crs", "coordinates", "coordtype", "datum", "坐标系")
 
 
 class Systems:
-    """`crs` is a system (gcj02), a column that names one in each row, or COLUMN:VALUE=SYSTEM,... with WGS84 for the rest.
+    """`crs` is a system (gcj02), a column that names one in each row, or COLUMN:VALUE=SYSTEM with WGS84 for the rest.
 
     Without it, a column called crs is read if there is one.
     """

@@ -11,7 +11,9 @@ from extraction.grounding.places.spots import LONGEST, endings, standard
 
 _LONGEST_NAME = 15
 _LEAD = re.compile(r"(?:[中我]国(?=..)|[ ·•,\-—的]|首都(?!机场|国际))*")
-_KIND = re.compile(r"自治[区州县]|地区|[省市县州](?!区)|区(?=..)")  # 增城市, 恩施州: a former or loose ending
+_KIND = re.compile(
+    r"自治[区州县]|地区|[省市县州](?!区)|区(?=..)|[镇乡](?![道村])|街道"
+)  # 增城市, 恩施州: a former or loose ending
 _BEARING = (
     r"(?:中心|[东西南北中偏]{1,3}[部方侧端岸]?|[以和及与至到的一带等地大部分各全境内外主老城市郊辖县区省州府岛都]|沿[海岸江河线]|"
     r"近[海岸]|附近|周边|交界处?|[海洋][面域区上]|[山片灾]区|[半群]岛|平原|盆地|高原|流域|局地|多地|[上下]游| )"
@@ -24,6 +26,7 @@ _FACILITY = re.compile(
     r"[东西南北]?(?:[河江湖山溪岭湾港站桥村]|大桥|水库|[水大]坝|水电站|新干线|火车站|高铁站?|(?:国际)?机场|地铁站?|公园|广场|花园|大学|学院|"
     r"(?:人民)?医院|中学|小学|社区|小区|景区|隧道|码头|口岸|大厦)$"
 )
+_BRAND = re.compile(r"大?(?:酒店|酒家|饭店|宾馆|大厦|商城|银行)")  # any city may have a 广州大酒店
 _AREA = re.compile(r"[区县市镇乡州省部域带海面线边的等和及与、\d]$|街[道办]|沿|地区")
 _POSITION = re.compile(r"[北南]纬|[东西]经|\d°")
 _ABROAD = re.compile(
@@ -85,6 +88,8 @@ def parse(name: str) -> Address:
         codes = tuple(code for code in codes if gazetteer().place(code).precision == "sea") or codes
     if _ONLY_BEARINGS.fullmatch(rest):
         rest = ""
+    if members := _unbroken_list(codes, rest):
+        return Address(members=members)
     needs = (Need.NOTHING if len(steps) > 1 else _need(code, name[:end], last.short, rest) for code in codes)
     # 深圳机场 keeps its 深圳, without which it would name nothing.
     is_namesake = _FACILITY.match(rest) or rest.startswith(("大学", "湾", "港")) or (not rest and name.endswith("机场"))
@@ -94,6 +99,19 @@ def parse(name: str) -> Address:
     line = gazetteer().lineage(gazetteer().common(codes) or CHINA)
     outermost = next((code for code in reversed(line) if code in steps[0].codes), None)
     return Address(tuple(zip(codes, needs, strict=True)), outermost, spot=spot, whole_spot=whole, rest=rest)
+
+
+def _unbroken_list(codes: tuple[str, ...], rest: str) -> tuple[str, ...]:
+    """广西湖南贵州: divisions of one level with nothing between them."""
+    if not rest or not (head := [code for code in codes if len(code) == 6]):
+        return ()
+    more = parse(rest)
+    tails = more.members or (() if more.rest else tuple(code for code, need in more.candidates if need is Need.NOTHING))
+    for code in head:
+        alike = [tail for tail in tails if gazetteer().lineage(tail)[1:] == gazetteer().lineage(code)[1:]]
+        if alike and len(alike) == max(len(more.members), 1) and all(len(tail) == 6 for tail in alike):
+            return tuple(dict.fromkeys((code, *alike))) if alike != [code] else ()
+    return ()
 
 
 def _unlisted(name: str) -> Address:
@@ -173,6 +191,8 @@ def _inside(codes: list[str], outer: tuple[str, ...]) -> tuple[str, ...]:
 
 def _of_kind(codes: tuple[str, ...], ending: str) -> tuple[str, ...]:
     """海南州 is the prefecture, not the province; and no township is called a city or a county."""
+    if ending in ("镇", "乡", "街道"):
+        return tuple(code for code in codes if len(code) == 9) or codes
     upper = tuple(code for code in codes if len(code) != 9)
     return tuple(code for code in upper if gazetteer().place(code).name.endswith(ending)) or upper or codes
 
@@ -182,8 +202,8 @@ def _may_be_short_for(code: str, word: str, rest: str, outer: tuple[str, ...]) -
     if rest.startswith(("省", "邦")):
         return precision == "country"  # 平顺省 is not 平顺县
     if precision == "township":
-        if not outer and "村" in rest[:2]:
-            return False  # a village named after a township far away
+        if not outer and not _ONLY_BEARINGS.fullmatch(rest):
+            return False  # gates, bridges and villages everywhere start with some township's name
         under_a_province = bool(outer) and all(gazetteer().place(above).city is None for above in outer)
         return (
             word[-1] not in ("路街道" if outer else "路街道河江湖")
@@ -199,6 +219,11 @@ def _need(code: str, word: str, short: bool, rest: str) -> Need:
         return Need.CITY
     if place.precision == "township":
         return Need.NO_RIVAL if not short else Need.CITY if rest else Need.PROVINCE
+    if short and _BRAND.match(rest):
+        return Need.PROVINCE
+    if short and rest.endswith("机场") and place.precision == "county":
+        return Need.NO_RIVAL
     if short and rest and place.precision in ("county", "country", "sea"):
-        return Need.PROVINCE if len(word) == 2 else Need.NO_RIVAL
+        is_borrowed = rest in endings("generic") and not rest.endswith(("站", "机场"))  # 珠海 has a 石景山隧道
+        return Need.PROVINCE if len(word) == 2 or is_borrowed else Need.NO_RIVAL
     return Need.NOTHING

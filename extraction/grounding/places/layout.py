@@ -5,6 +5,7 @@ from bisect import bisect_right
 
 from extraction.sentences import sentences
 
+NEXT_ITEM = re.compile(r"[；;]|\s[(（]?\d{1,2}[、.)）\u20e3]")  # of a list that has no full stops
 _HASHTAG = re.compile(r"#[^#\n。]{1,40}#")
 _BRACKETS = re.compile(r"[（(][^（()）。\n]{1,60}[)）]")
 _HEADLINE_END = re.compile(r"】|//")

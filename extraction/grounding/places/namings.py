@@ -36,11 +36,13 @@ class Naming(NamedTuple):
     role: Role
 
 
-_CHECK_IN = re.compile(r"(?:^|\D)2$|我在这里[:：]$")
-_ASIDE_BEFORE = re.compile(r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|新华社|中新[社网]|[飞开发]往)$")
+_CHECK_IN = re.compile(r"(?:^|\D)2$|我在这里[:：]$|(?:微博|秒拍)视频 $")
+_ASIDE_BEFORE = re.compile(
+    r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|新华社|中新[社网]|[飞开发]往|出港至)$"
+)
 _ASIDE_AFTER = re.compile(
     r" ?(?:\d{1,2}月\d{1,2}日)?(?:电[ (（)）:：，]|电$|[专消]?[讯息][ (（)）:：，])|"
-    r"时间|方向|获悉|连线|发回|为您|[日晚时商早]报|卫视|报道|籍|"
+    r"时间|等?方向|往返|人(?![员民口群行工防])|儿童|获悉|连线|发回|为您|[日晚时商早]报|卫视|报道|籍|"
     r"[东西南北偏]{1,4}方向?大?约?\d|[^，,]{0,12}?(?:召开|举行)[^，,]{0,8}(?:发布会|吹风会)"
 )
 _HELPING = re.compile(r"[^，,；]{0,20}?(?:驰援|增援|支援|援助|援[豫京冀粤琼]|捐[赠款助]|[赶奔]赴)")
@@ -61,7 +63,7 @@ def find_namings(layout: Layout, spans: Sequence[Span], own: OwnPlaces) -> list[
     acting = {layout.sentence(span.start) for span in spans if span.element == "action"}
     tracking = acting - {layout.sentence(span.start) for span in spans if span.element == "response"}
     tagged = place_names(layout.text, spans, own)
-    found = [_as_own(_place(layout, *name), layout, own) for name in tagged]
+    found = _asides_shared(layout, [_as_own(_place(layout, *name), layout, own) for name in tagged])
     for span in spans:
         if span.element == "org":
             body = _body(layout, span)
@@ -73,6 +75,19 @@ def find_namings(layout: Layout, spans: Sequence[Span], own: OwnPlaces) -> list[
 def checked_in(layout: Layout, check_in: str) -> Naming:
     """A check-in that the file gives apart from the text stands at its end."""
     return Naming(len(layout.text), len(layout.text), None, parse(check_in), Role.CHECK_IN)
+
+
+def _asides_shared(layout: Layout, namings: Sequence[Naming]) -> list[Naming]:
+    """What holds for one of a list holds for all: 飞往广州、昆明."""
+    lists: list[list[Naming]] = []
+    for naming in namings:
+        if lists and naming.start == lists[-1][-1].end + 1 and layout.text[naming.start - 1] == "、":
+            lists[-1].append(naming)
+        else:
+            lists.append([naming])
+    asides = [Role.ASIDE in (listed[0].role, listed[-1].role) for listed in lists]
+    pairs = zip(lists, asides, strict=True)
+    return [naming._replace(role=Role.ASIDE) if aside else naming for listed, aside in pairs for naming in listed]
 
 
 def _as_own(naming: Naming, layout: Layout, own: OwnPlaces) -> Naming:
@@ -99,8 +114,10 @@ def _place(layout: Layout, start: int, end: int, span: int | None) -> Naming:
 def _body(layout: Layout, span: Span) -> Naming:
     name = layout.text[span.start : span.end]
     parent = _PARENT_BODY.match(name)
-    area = _SERVICE.split(name[parent.end() :] if parent else name)[0]
-    address = parse(area)._replace(spot=None, whole_spot=None, abroad=False)
+    area, *units = _SERVICE.split(name[parent.end() :] if parent else name)
+    branch = parse(area + next(filter(None, units), ""))  # 广州消防黄埔大队
+    address = branch if branch.is_sure and not branch.rest else parse(area)
+    address = address._replace(spot=None, whole_spot=None, abroad=False)
     if not parent and _NATIONAL.match(name) and (not address.candidates or name.startswith("中国")):
         return Naming(span.start, span.end, None, Address(), Role.NATIONAL)
     if _HELPING.match(layout.after(span.end, 30)):
@@ -119,13 +136,15 @@ def _plain_names() -> AhoCorasick:
     full = {folded or name for _, name, folded, *_ in upper if len(name) > 2}
     short = {short for code, _, _, short, *_ in upper if code.endswith("00") or len(short) > 2}
     countries = {name for code, name, *_ in written("abroad.txt")}
-    return AhoCorasick(sorted((full | short | countries) - names().words - {"", "老城区"}), MatchKind.LeftmostLongest)
+    police = {short + "交警" for _, _, _, short, *_ in upper if short and short not in names().words}
+    plain = (full | short | countries | police) - names().words - {"", "老城区"}
+    return AhoCorasick(sorted(plain), MatchKind.LeftmostLongest)
 
 
 # What makes a match part of a longer word or name: 晚上海水, 入海口, 四川路, @北京小王.
 _RUNS_ON_FROM = re.compile(r"(?:[晚早马路加入出沿冲平]|via[ .]?|来源[:：]“?)$|[@L《][^ ：:，,》]*$")
 _RUNS_ON_TO = re.compile(
-    r"[东西南北中]?(?:路(?![面上段边况])|街(?![头道上])|大[道街学])|[人话菜籍时]|"
+    r"[东西南北中]?(?:路(?![面上段边况])|街(?![头道上])|大[道街学])|[人话菜籍时]|大?(?:酒店|酒家|饭店|宾馆|大厦|银行)|"
     r"天气|发布”|广播|交通广播|电台|[^ ，。]{0,8}的(?:微博|秒拍)"
 )
 
@@ -138,5 +157,7 @@ def _untagged(layout: Layout, spans: Sequence[Span], tagged: Sequence[Name]) -> 
     for _, start, end in _plain_names().find_matches_as_indexes(layout.text):
         if any(taken[start:end]) or _RUNS_ON_FROM.search(layout.before(start, 8)):
             continue
-        if not _RUNS_ON_TO.match(layout.after(end, 12)):
+        if layout.text.endswith("交警", start, end):
+            yield _body(layout, Span(start, end, "org"))
+        elif not _RUNS_ON_TO.match(layout.after(end, 12)):
             yield _place(layout, start, end, None)

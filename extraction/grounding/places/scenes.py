@@ -12,10 +12,11 @@ from extraction.grounding.places.ambiguity import Doubts, settle
 from extraction.grounding.places.coordinates import points
 from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
-from extraction.grounding.places.namings import checked_in, find_namings
+from extraction.grounding.places.namings import Role, checked_in, find_namings
 from extraction.grounding.places.own import OwnPlaces
 from extraction.grounding.places.settings import find_home, gather
-from extraction.grounding.places.sites import Sites, Spot
+from extraction.grounding.places.sites import Sites
+from extraction.grounding.places.surroundings import Spot, Surroundings
 from extraction.grounding.places.ties import Tie, Ties
 from extraction.grounding.places.totals import Totals
 from extraction.records import Place, Span
@@ -68,8 +69,10 @@ def locate(
     ties = Ties(layout, gather(layout, namings, codes, home), home)
     totals, doubts = Totals(layout, ties, home), Doubts(layout, namings, codes)
     events = {n: span for n, span in enumerate(spans) if span.element in ("hazard", "impact", "response", "action")}
-    sites = Sites(layout, namings, codes, ties, home, own)
-    sites.note_headings(list(events.values()))
+    named = list(Surroundings(layout, ties, home, own).spots(namings, codes))
+    sites = Sites(layout, namings, named, events.values())
+    checked = [spot for spot in named if spot.naming.role is Role.CHECK_IN][-1:]
+    plain = {code for naming, code in zip(namings, codes, strict=True) if code and not naming.address.spot}
     positions = list(points(text).items())
     place = gazetteer().place
     scenes = {}
@@ -80,9 +83,9 @@ def locate(
         if counted and (len(spots) > 1 or tie.codes != nearest.codes):
             spots = []  # one count for them all, or for more, is their division's
         stated = (tie.stated and bool(tie.codes)) or any(spot.place for spot in spots)
-        if not (spots or tie.stated or counted or span.element == "action") and _agrees(sites.check_in, tie):
-            spots = [sites.check_in] if sites.check_in else []
-        found = _sites(spots, tie, doubts.of(span, tie.codes))
+        if not (spots or tie.stated or counted or span.element == "action"):
+            spots = [spot for spot in checked if _agrees(spot, tie)]
+        found = _sites(spots, tie, plain, doubts.of(span, tie.codes))
         scenes[index] = Scene(tuple(map(place, tie.codes)), found, _point(layout, span, positions), stated)
     places = {
         naming.span: place(whole)
@@ -90,23 +93,29 @@ def locate(
         if naming.span is not None
         and (whole := code or gazetteer().combine(naming.address.members) or gazetteer().common(naming.address.region))
     }
-    places |= {spot.span: spot.place for spot in sites.named if spot.place and spot.span is not None}
+    places |= {spot.naming.span: spot.place for spot in named if spot.place and spot.naming.span is not None}
     return Located(places, scenes, place(home) if home else None)
 
 
-def _agrees(check_in: Spot | None, tie: Tie) -> bool:
+def _agrees(check_in: Spot, tie: Tie) -> bool:
     """A check-in is where the poster stood, so it counts only in the city that the post is about."""
-    if not (check_in and check_in.place and len(tie.codes) == 1):
+    if not (check_in.place and len(tie.codes) == 1):
         return False
     return gazetteer().is_local(tie.codes[0]) and gazetteer().within(check_in.place.code, tie.codes[0])
 
 
-def _sites(spots: Sequence[Spot], tie: Tie, candidates: tuple[str, ...]) -> tuple[Site, ...]:
+def _sites(spots: Sequence[Spot], tie: Tie, plain: set[str], candidates: tuple[str, ...]) -> tuple[Site, ...]:
+    """`plain` has the divisions that are named for themselves, which a list may mix with its spots: 海宴镇、南丰村."""
     divisions = [gazetteer().place(code) for code in tie.codes] or [None]
     sites = (
         Site(place, spot.name, candidates) for spot in spots for place in ([spot.place] if spot.place else divisions)
     )
-    return tuple(dict.fromkeys(sites)) or tuple(Site(place, None, candidates) for place in divisions)
+    if not spots:
+        return tuple(Site(place, None, candidates) for place in divisions)
+    is_mixed = tie.setting and tie.setting.start <= spots[0].start < tie.setting.end
+    covered = {code for spot in spots if spot.place for code in gazetteer().lineage(spot.place.code)}
+    others = [Site(gazetteer().place(code)) for code in tie.codes if is_mixed and code in plain and code not in covered]
+    return tuple(dict.fromkeys([*sites, *(others if covered else ())]))
 
 
 def _point(layout: Layout, span: Span, positions: list[tuple[int, tuple[float, float]]]) -> tuple[float, float] | None:

@@ -1,17 +1,13 @@
-"""Tie events to the specific places of a document, and those places to their divisions."""
+"""Tie each event to the specific places that its sentence or its list names."""
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
-from extraction.grounding.places.divisions import gazetteer
-from extraction.grounding.places.layout import Layout
+from extraction.grounding.places.layout import NEXT_ITEM, Layout
 from extraction.grounding.places.namings import Naming, Role
-from extraction.grounding.places.own import OwnPlaces
-from extraction.grounding.places.spots import is_far, is_road
-from extraction.grounding.places.ties import Ties
-from extraction.records import Place, Span
+from extraction.grounding.places.surroundings import Spot
+from extraction.records import Span
 from ontology.schema import CYCLONE, RAIN
 
 _MOST_LISTED, _LIST_GAP, _REACH = 120, 24, 60
@@ -21,7 +17,7 @@ _DETAIL = (
 _JOINED = re.compile(rf"{_DETAIL}(?:[、和及与/]|以及) ?")
 _COMMA = re.compile(rf"{_DETAIL}[，, ] ?")
 _HEADING = re.compile(
-    r"(?:[点路段区域的地道位置]|严重|情况|汇总|提醒|主要|分别|\d{1,3}[处个条]){0,8}(?:[:：]|如下[:：]?|[有为是][:：]?|包括|\s(?=\d))"
+    r"(?:[点路段区域的地道位置]|严重|情况|汇总|提醒|主要|分别|\d{1,3}[处个条]){0,8}(?:[:：]|如下[:：]?|[有为是][:：]?|包括|\s(?=1\D))"
 )
 _NUMBERING = re.compile(r"\s*(?:[(（]?\d{1,2}[、.)）]?)?\s*")
 _OBJECT = re.compile(
@@ -29,41 +25,22 @@ _OBJECT = re.compile(
 )
 _NOT_THERE = re.compile(r"(?:绕行|绕道|改[走道]|[至到往—~]|从|途经|经由|除|离)$")
 _ARRIVING = re.compile(r"[赶来走行开驶达]到$|行驶?至$")
-_MOVING_ON = re.compile(r"全[省市县区镇城线]|[我本][省市县区]|累计|多[地条个]|各|其[他余它]|另|此外|[；;]|等[地多\d]")
-
-
-class Spot(NamedTuple):
-    """`place` is missing where the text does not say which division the name lies in."""
-
-    start: int
-    end: int
-    name: str
-    place: Place | None
-    span: int | None
+_MOVING_ON = re.compile(
+    r"全[省市县区镇城线]|[我本][省市县区]|累计|多[地条个]|各|其[他余它]|另|此外|[；;]|等[地多\d]|别处"
+)
 
 
 class Sites:
     def __init__(
-        self,
-        layout: Layout,
-        namings: Sequence[Naming],
-        codes: Sequence[str | None],
-        ties: Ties,
-        home: str | None,
-        own: OwnPlaces,
+        self, layout: Layout, namings: Sequence[Naming], spots: Sequence[Spot], events: Iterable[Span]
     ) -> None:
-        self._layout, self._ties, self._home, self._own = layout, ties, home, own
-        found = [(naming, self._spot(naming, code)) for naming, code in zip(namings, codes, strict=True)]
-        self.named = [spot for _, spot in found if spot]
-        self._spots = self._scenes([s for n, s in found if s and n.role in (Role.SCENE, Role.TOPIC)])
+        self._layout = layout
+        self._spots = self._scenes([spot for spot in spots if spot.naming.role in (Role.SCENE, Role.TOPIC)])
         self._starts = [spot.start for spot in self._spots]
         # Another place or a body that is named takes over from the spot before it.
-        self._others = [n.start for n, s in found if not s and n.role in (Role.SCENE, Role.AUTHORITY, Role.NATIONAL)]
-        self.check_in = next((s for n, s in found if s and n.role is Role.CHECK_IN), None)
-        self._headings: list[int] = []
-
-    def note_headings(self, events: Sequence[Span]) -> None:
-        self._headings = [span.start for span in events if self._heading(span)]
+        others = (n.start for n in namings if n.role in (Role.SCENE, Role.AUTHORITY, Role.NATIONAL))
+        self._others = sorted(set(others) - {spot.start for spot in spots})
+        self._headings = [span.start for span in events if self._heading(span) is not None]
 
     def of(self, span: Span) -> list[Spot]:
         """The list that the event heads, else its object, else the spots that lead up to it."""
@@ -109,6 +86,8 @@ class Sites:
             return []
         if _any_between(self._others, last.end, span.end) or _MOVING_ON.search(layout.text, last.end, span.end):
             return []
+        if NEXT_ITEM.search(layout.text, last.end, span.start):
+            return []
         return self._run(index, -1, loose=not _any_between(self._headings, 0, last.start))
 
     def _run(self, index: int, step: int, *, loose: bool) -> list[Spot]:
@@ -131,32 +110,6 @@ class Sites:
             if not bounds and (not _NOT_THERE.search(before) or _ARRIVING.search(before)):
                 kept.append(spot)
         return kept
-
-    def _spot(self, naming: Naming, code: str | None) -> Spot | None:
-        address = naming.address
-        name = address.spot if code or not address.whole_spot else address.whole_spot
-        if not name or (not code and address.members):
-            return None
-        stated = True
-        if not code and naming.role in (Role.SCENE, Role.TOPIC):
-            code, stated = self._surroundings(naming)
-        if code and (not gazetteer().place(code).province or gazetteer().members(code)):
-            return Spot(naming.start, naming.end, name, None, naming.span)
-        name, code = self._own.sharpen(name, code)
-        if code and (name.endswith("地铁") or (is_far(name) and not (stated and gazetteer().is_local(code)))):
-            code = None
-        if code and is_road(name) and not stated:
-            code = code[:6]
-        return Spot(naming.start, naming.end, name, gazetteer().named(code, name) if code else None, naming.span)
-
-    def _surroundings(self, naming: Naming) -> tuple[str | None, bool]:
-        """The division in hand. One that came with another spot's name holds only as far as the document's home."""
-        tie = self._ties.tie(Span(naming.start, naming.end, "place"))
-        code, setting = gazetteer().common(tie.codes), tie.setting
-        is_own = setting and setting.start <= naming.start < setting.end and len(setting.codes) == 1
-        if code and setting and setting.spot and not is_own:
-            return gazetteer().common((code, self._home)) if self._home else None, False
-        return code and (code if tie.stated else code[:6]), tie.stated
 
 
 def _any_between(offsets: Sequence[int], start: int, stop: int) -> bool:

@@ -9,15 +9,16 @@ from extraction.grounding.places.tables import written
 LONGEST = 40  # no pattern here ever sees a longer name
 
 _ZONE = re.compile(
-    r"(?:.{0,10}?(?:[新开发城市山辖]区|街办|办事处)(?![路街大])(?=...)|[市县区](?![府政场中民人医])|[与和在的至·•、 ])*"
+    r"(?:.{0,10}?(?:[新开发城市山辖]区|街办|办事处)(?![路街大])(?=...)|[市县区](?![府政场中民人医])|[与在的至·•、 ]|\d{1,2}+(?![\d国省县乡号路大连线]))*"
 )
 _AFTERWORD = re.compile(
     r"(?:附近|一带|周边|区域|沿线|全线|辅[道路]|[上中下]游|(?<=[河江溪])(?:流域|干流)|[左右两沿东西南北]岸|[以往向][东西南北]|"
     r"[东西南北]{1,2}(?:[侧端角门延行段]|半幅|向[东西南北])?|中段|\d+米|[kK][\d+\-kK至]+[处段]?|(?<=[口桥])[处下]|"
-    r"门[口前]|一层|(?<=站)[A-H](?:出入)?口|(?<=[道桥交站])[东西南北]?[出入]?口(?<!道口)|(?<=[路街道环速桥])段|[·,，])$"
+    r"门[口前]|一层|(?<=站)[A-H]\d?出?入?口|(?<=[道桥交站])[东西南北]?[出入]?口(?<!道口)|(?<=[路街道环速桥])段|[·,，])$"
 )
 _FLAT = re.compile(r"(?<=..)(?<!\d)\d+(?:号楼|栋|单元).*")
 _UNUSABLE = re.compile(r"\d{5}|[+/@#\n。，,：:；;！!？?、]")  # a phone number, or what would break a code
+_UNSPOKEN = str.maketrans("", "", ' “”"「」')
 _METRO = re.compile(r"(?:地铁|轨道交通)?(\d{1,2}|[一二三四五六七八九十])号线")
 _JOINT = re.compile(r"[与和及跟×xX*\-—~/ ]{0,2}")
 _MEETING = re.compile(r"的?(?:[东西南北]?(?:交叉路?口|交叉处?|交[汇会]处?|交口|十字(?:路?口)?|丁字路?口|路?口))?")
@@ -35,7 +36,7 @@ def standard(name: str, *, any_ending: bool = False) -> str | None:
     """The standard spelling, or None if this names no specific place. `any_ending` trusts that it names one."""
     if len(name) > LONGEST:
         return None
-    name = _FLAT.sub("", re.split("[()（）]", name[_end(_ZONE, name, 0) :])[0]).replace(" ", "")
+    name = _FLAT.sub("", re.split("[()（）]", name[_end(_ZONE, name, 0) :])[0]).translate(_UNSPOKEN)
     if crossing := _crossing(name):
         return None if _UNUSABLE.search(crossing) else crossing
     if name.endswith("路段") and (len(name) > 4 or is_named(name[:-2])):  # 冯村路段 is at 冯村, and 桐柏路段 on 桐柏路
@@ -59,8 +60,8 @@ def is_road(name: str) -> bool:
 
 
 def is_far(name: str) -> bool:
-    """Whether it runs through many cities, as an expressway or a great river does."""
-    return name.endswith(endings("far")) or any(name in line for line in written("waters.txt"))
+    """Whether it runs through many cities, as an expressway or a river may."""
+    return name.endswith(endings("far")) and not name.endswith(("号线", "环线", "连接线"))
 
 
 def level(name: str) -> Literal["line", "spot"]:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from extraction.grounding.places.addresses import parse
 from extraction.grounding.places.own import OwnPlaces
-from extraction.grounding.places.spots import LONGEST, endings
+from extraction.grounding.places.spots import LONGEST, endings, roads_of
 from extraction.records import Span
 
 _BETWEEN_ROADS = re.compile(r"[经×x]?")
@@ -58,6 +59,8 @@ def _is_other_half(text: str, first: Name, second: Name) -> bool:
     is_road = text.endswith(endings("road"), second.start, second.end)
     if _BETWEEN_ROADS.fullmatch(text, first.end, second.start):
         return True
+    if is_road and text[first.end : second.start] == "与" and not text.endswith("、", 0, first.start):
+        return not any(roads_of(parse(text[start:end]).spot or "") for start, end, _ in (first, second))
     meets = _MEETING.match(text, second.end) if is_road else _MEETING.search(text, second.start, second.end)
     joint = _AND.fullmatch(text, first.end, second.start)
     # In A路、B路与C路交叉口 the second name is a crossing already.
