@@ -12,11 +12,11 @@ from extraction.grounding.grounder import Grounder
 from extraction.records import Document, Mention, Reading, Tagging
 from extraction.reposts import own_part, own_words
 from kg.copies import SHORT_TEXT, copy_groups
-from kg.echoes import find_echoes
+from kg.echoes import Echoes, find_echoes
 
 
 class Record(NamedTuple):
-    """A relevant document as the workspace keeps it."""
+    """A relevant document as the workspace keeps it. `reading` is of its own words, and not of what it quotes."""
 
     key: str
     document: Document
@@ -28,13 +28,14 @@ class Record(NamedTuple):
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Source:
-    """`kept` is the fullest of the copies. `reading` is of its own words as of `time`, when the first appeared."""
+    """`kept` is the fullest of the copies. `reading` is its reading as of `time`, when the first appeared."""
 
     kept: Record
     copies: tuple[Record, ...]
     time: datetime | None
     reading: Reading
     filed_under: str | None
+    unshown: tuple[Record, ...] = ()  # quotations of it, which get no node
 
     def quote(self, span: int) -> str:
         marked = self.reading.spans[span]
@@ -48,45 +49,44 @@ class Evidence(NamedTuple):
 
 def independent_sources(records: Sequence[Record], grounder: Grounder) -> list[Source]:
     """The sources in order of first appearance, whatever the order of the records."""
-    records = sorted(records, key=lambda record: record.key)
-    voices, parents, times = find_echoes([record.document for record in records])
-    # An echo is grouped as the document that it echoes.
-    own = {n: _own(records[n], grounder) for n in set(voices)}
-    words = {n: own_words(records[n].document.text) for n in own}
-    # The same few words under different posts are about different things.
-    facts = {n: (_facts(own[n]), n in parents and len(words[n]) < SHORT_TEXT and voices[parents[n]] + 1) for n in own}
-    groups = copy_groups([words[n] for n in voices], times, [facts[n] for n in voices])
-
-    def fullness(n: int) -> tuple[bool, bool, bool, int]:
-        document = records[n].document
-        return voices[n] == n, not document.truncated, not document.quoted, len(own_words(document.text))
-
-    leaders = [max(group, key=fullness) for group in groups]
-    # A quoted post is shown only where nothing else holds its words.
-    shown = {n: kept if records[n].document.quoted else n for kept, g in zip(leaders, groups, strict=True) for n in g}
-
-    def linked(n: int) -> Record:
-        parent = shown[parents[n]] if n in parents else n
-        return records[n] if parent == n else records[n]._replace(parent=records[parent].key)
-
+    # Ids come last, so that the same posts in another collector's layout break their ties alike.
+    records = sorted(records, key=lambda r: (r.document.time or datetime.max, r.document.text, r.key))
+    echoes = find_echoes([record.document for record in records])
+    groups = {max(group, key=lambda n: _fullness(n, records, echoes)): group for group in _groups(records, echoes)}
+    # A quoted post is shown only where no fuller copy holds its words.
+    shown = {n: kept if records[n].document.quoted else n for kept, group in groups.items() for n in group}
+    for n, parent in echoes.parents.items():
+        if shown[parent] != n:
+            records[n] = records[n]._replace(parent=records[shown[parent]].key)
     sources = []
-    for kept, group in zip(leaders, groups, strict=True):
-        time, reading = times[group[0]], (own.get(kept) or _own(records[kept], grounder)).reading
-        if time != records[kept].document.time:
-            reading = grounder.ground(*own_part(replace(records[kept].document, time=time), records[kept].tagging))
-        if kept in parents:
-            reading = _in_context(reading, own[voices[parents[kept]]].reading)
-        copies = tuple(linked(n) for n in group if n != kept and shown[n] == n)
+    for kept, group in sorted(groups.items(), key=lambda item: (echoes.times[item[1][0]] or datetime.max, item[0])):
+        record, time = records[kept], echoes.times[group[0]]
+        reading = record.reading
+        if time != record.document.time:
+            reading = grounder.ground(*own_part(replace(record.document, time=time), record.tagging))
+        if kept in echoes.parents:
+            reading = _in_context(reading, records[echoes.voices[echoes.parents[kept]]].reading)
+        copies = tuple(records[n] for n in group if n != kept and shown[n] == n)
+        unshown = tuple(records[n] for n in group if shown[n] != n)
         filed_under = next(filter(None, (records[n].filed_under for n in group)), None)
-        sources.append(Source(linked(kept), copies, time, reading, filed_under))
-    return sorted(sources, key=lambda source: (source.time or datetime.max, source.kept.key))
+        sources.append(Source(record, copies, time, reading, filed_under, unshown))
+    return sources
 
 
-def _own(record: Record, grounder: Grounder) -> Record:
-    """A repost read without what it quotes, which is a source of its own."""
-    if not record.reading.spans or record.reading.spans[-1].end <= len(own_words(record.document.text)):
-        return record
-    return record._replace(reading=grounder.ground(*own_part(record.document, record.tagging)))
+def _groups(records: Sequence[Record], echoes: Echoes) -> list[list[int]]:
+    """The indexes of each source's records, earliest first. An echo goes with the document that it echoes."""
+    words, facts = {}, {}
+    for n in set(echoes.voices):
+        words[n] = own_words(records[n].document.text)
+        # The same few words under different posts are about different things.
+        answers = echoes.voices[echoes.parents[n]] if n in echoes.parents and len(words[n]) < SHORT_TEXT else None
+        facts[n] = _facts(records[n]), answers
+    return copy_groups([words[n] for n in echoes.voices], echoes.times, [facts[n] for n in echoes.voices])
+
+
+def _fullness(index: int, records: Sequence[Record], echoes: Echoes) -> tuple[bool, bool, bool, int]:
+    document = records[index].document
+    return echoes.voices[index] == index, not document.truncated, not document.quoted, len(own_words(document.text))
 
 
 def _in_context(reading: Reading, parent: Reading) -> Reading:

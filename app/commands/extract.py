@@ -7,6 +7,7 @@ import click
 import msgspec
 
 from app.commands import options
+from app.commands.ontology import ontology_file, schema_of
 from app.printing.terminal import printable, progress_bars, say
 from ontology.errors import StormChainError
 
@@ -16,7 +17,10 @@ from ontology.errors import StormChainError
 @options.columns
 @options.collected
 @options.model
-def extract(inputs: tuple[Path, ...], columns: dict[str, str], collected: str | None, model: Path | None) -> None:
+@ontology_file
+def extract(
+    inputs: tuple[Path, ...], columns: dict[str, str], collected: str | None, model: Path | None, ontology: Path | None
+) -> None:
     """Print what each text says, as JSON Lines. Nothing is stored."""
     # Imported here, so that the other commands start without the model's libraries.
     from extraction.reading import read
@@ -27,9 +31,8 @@ def extract(inputs: tuple[Path, ...], columns: dict[str, str], collected: str | 
 
     from extraction.extractor import as_written, extract
     from extraction.tagging.tagger import Tagger
-    from ontology.owl import load_schema
 
-    readings = extract(documents, Tagger(model), load_schema())
+    readings = extract(documents, Tagger(model), schema_of(ontology))
     with progress_bars(shown=not sys.stdout.isatty()) as progress:
         for done, (document, reading) in enumerate(zip(documents, readings, strict=True), 1):
             sys.stdout.buffer.write(msgspec.json.encode(as_written(document, reading)) + b"\n")

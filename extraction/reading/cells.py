@@ -12,7 +12,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 # pandas saves 7.0 in a column that has a gap, and people write '7 or ="7" to keep Excel's hands off.
 _GUARDED_NUMBER = re.compile(r"""(?:'|="|\ufeff)?(\d+)(?:\.0+)?"?""")
 _ROUNDED = re.compile(r"\d(?:\.\d+)?[eE]\+?\d\d")
-_COUNT = re.compile(r"(?:转发|评论|赞)? ?\[?(\d{1,12}(?:\.\d+)?) ?([万w亿]?)\+?\]?")
+_COUNT = re.compile(r"(?:转发|评论|赞)? ?\[?(\d{1,12}(?:\.\d+)?(?:e\+?0?\d)?) ?([万w亿]?)\+?\]?")
 _SCALES = {"": 1, "万": 10**4, "w": 10**4, "亿": 10**8}
 # Weibo numbers the kinds of organisation from 1 to 7.
 _ORGANISATION = re.compile(

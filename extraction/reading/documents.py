@@ -3,13 +3,12 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from datetime import datetime
 
 from extraction.cleaning import clean
 from extraction.reading import cells, limits
 from extraction.reading.columns import Columns, no_text_column
 from extraction.reading.limits import BadRowError
-from extraction.reading.posting_times import posting_time
+from extraction.reading.posting_times import PostingTimes
 from extraction.records import Document
 from extraction.reposts import cut_short_at, own_words
 from extraction.weibo_ids import time_in_id
@@ -24,13 +23,13 @@ def named_values(row: object) -> dict[str, object]:
     return dict(_flatten(row, ""))
 
 
-def to_document(values: Mapping[str, object], columns: Columns, collected: datetime | None) -> Document:
+def to_document(values: Mapping[str, object], columns: Columns, times: PostingTimes) -> Document:
     """Raises BadRowError. The document does not know its file and row yet."""
     written, given = _fields(values, columns)
     text, parent_text = _clean(written), _clean(given["parent_text"])
     identifier = cells.identifier(given["id"], given["bid"])
     parent_id = cells.identifier(given["parent_id"], given["parent_bid"])
-    time = posting_time(given["time"], day=given["day"], by_id=time_in_id(identifier), collected=collected)
+    time = times.read(given["time"], day=given["day"], by_id=time_in_id(identifier))
     return Document(
         identifier or hashlib.sha256(f"{time}\n{text}".encode()).hexdigest()[:16],
         time,
@@ -85,7 +84,7 @@ def _join(parts: list[str]) -> str:
     if len(parts) == 1:
         return parts[0]
     *titles, body = ("" if cells.is_placeholder(part) else part for part in parts)
-    return "\n".join(filter(None, [*(title for title in titles if not body.startswith(title)), body]))
+    return "\n".join(filter(None, [*(title for title in titles if not body.lstrip().startswith(title.strip())), body]))
 
 
 def _clean(written: str) -> str:

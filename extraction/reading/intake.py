@@ -1,7 +1,7 @@
 """Read every row of the user's input, as a document or as the reason why it is none."""
 
 from collections.abc import Iterator, Mapping
-from datetime import date, datetime
+from datetime import date
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
@@ -13,7 +13,7 @@ from extraction.reading.columns import Columns
 from extraction.reading.documents import named_values, to_document
 from extraction.reading.files import File, files_at, sheets_of
 from extraction.reading.limits import BadRowError
-from extraction.reading.posting_times import NoCollectionDateError, collection_time
+from extraction.reading.posting_times import NoCollectionDateError, PostingTimes, collection_time
 from extraction.reading.tables import NumberedRows
 from extraction.records import Document, Intake, Unreadable
 from ontology.errors import StormChainError
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Input: TypeAlias = "str | PathLike[str] | DataFrame"
-_Table = tuple[File, Mapping[str | None, NumberedRows]]
+_Sheets = Mapping[str | None, NumberedRows]
 
 
 def read(*inputs: Input, columns: Mapping[str, str] | None = None, collected: str | date | None = None) -> Intake:
@@ -35,7 +35,7 @@ def read(*inputs: Input, columns: Mapping[str, str] | None = None, collected: st
     intake = Intake([], [])
     try:
         for file, sheets in _tables(inputs, names):
-            documents, unreadable = _read_table(file, sheets, names, moment)
+            documents, unreadable = _read_table(file, sheets, names, PostingTimes(moment))
             if unreadable and not documents:
                 raise StormChainError(str(replace(unreadable[0], file=str(file))))
             intake.documents.extend(documents)
@@ -46,7 +46,7 @@ def read(*inputs: Input, columns: Mapping[str, str] | None = None, collected: st
     return intake
 
 
-def _tables(inputs: tuple[Input, ...], columns: Columns) -> Iterator[_Table]:
+def _tables(inputs: tuple[Input, ...], columns: Columns) -> Iterator[tuple[File, _Sheets]]:
     # Every path is checked first, so that a mistyped last one does not waste a long run.
     files = {n: files_at(Path(given)) for n, given in enumerate(inputs) if isinstance(given, str | PathLike)}
     for n, given in enumerate(inputs):
@@ -65,20 +65,24 @@ def _frame_rows(frame: object) -> NumberedRows:
     return enumerate(table.rename(columns=str).to_dict("records"), 1)
 
 
-def _read_table(
-    file: File, sheets: Mapping[str | None, NumberedRows], columns: Columns, collected: datetime | None
-) -> Intake:
-    documents: list[Document] = []
-    unreadable: list[Unreadable] = []
-    for sheet, rows in sheets.items():
-        for number, row in rows:
-            try:
-                values = named_values(row)
-                if not all(map(is_blank, values.values())):
-                    document = to_document(values, columns, collected)
-                    documents.append(replace(document, file=file.name, row=number, sheet=sheet))
-            except BadRowError as error:
-                unreadable.append(Unreadable(file.name, number, str(error), sheet))
-            except NoCollectionDateError as error:
-                raise StormChainError(str(Unreadable(str(file), number, str(error), sheet))) from error
-    return Intake(documents, unreadable)
+def _read_table(file: File, sheets: _Sheets, columns: Columns, times: PostingTimes) -> Intake:
+    def outcome(sheet: str | None, number: int, row: object) -> Document | Unreadable | None:
+        try:
+            values = named_values(row)
+            if all(map(is_blank, values.values())):
+                return None
+            return replace(to_document(values, columns, times), file=file.name, row=number, sheet=sheet)
+        except BadRowError as error:
+            return Unreadable(file.name, number, str(error), sheet)
+        except NoCollectionDateError as error:
+            raise StormChainError(str(Unreadable(str(file), number, str(error), sheet))) from error
+
+    outcomes, failed = [], {}
+    for row in ((sheet, number, row) for sheet, rows in sheets.items() for number, row in rows):
+        outcomes.append(outcome(*row))
+        if isinstance(outcomes[-1], Unreadable):
+            failed[len(outcomes) - 1] = row
+    if times.settle_order():
+        for index, row in failed.items():
+            outcomes[index] = outcome(*row)
+    return Intake([o for o in outcomes if isinstance(o, Document)], [o for o in outcomes if isinstance(o, Unreadable)])

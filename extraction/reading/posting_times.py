@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 from extraction.reading.limits import BadRowError
-from extraction.reading.timestamps import at_clock, plain_time, read_timestamp
+from extraction.reading.timestamps import at_clock, plain_time, puts_day_first, read_timestamp
 from ontology.errors import StormChainError
 
 _CLOCK_ALONE = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?")
@@ -20,22 +20,45 @@ class NoCollectionDateError(Exception):
     """A file has such dates throughout, so this stops the run and does not set one row aside."""
 
 
-def posting_time(cell: str, *, day: str, by_id: datetime | None, collected: datetime | None) -> datetime | None:
-    """`day` is the row's date column, `by_id` the time in its id, and `collected` when its file was collected."""
-    if not cell:
-        return None
-    written = plain_time(cell)
-    if day and day != cell and _CLOCK_ALONE.fullmatch(written):
-        dated = posting_time(day, day="", by_id=by_id, collected=collected)
-        written = f"{dated:%Y-%m-%d} {written}"
-    try:
-        return (
-            _without_year(written, by_id, collected) or _relative(written, by_id, collected) or _whole(written, by_id)
-        )
-    except ValueError as error:
-        raise BadRowError(
-            f"cannot read the time {cell[:40]!r}: {error}. Write it as 2018-09-16 17:00, or leave it empty."
-        ) from error
+class PostingTimes:
+    """Reads the time column of one file, which was `collected` at some time."""
+
+    def __init__(self, collected: datetime | None) -> None:
+        self._collected = collected
+        self._orders: set[bool] = set()
+        self._day_first: bool | None = None
+
+    def read(self, cell: str, *, day: str = "", by_id: datetime | None) -> datetime | None:
+        """`day` is the row's date column, and `by_id` the time in its id."""
+        if not cell:
+            return None
+        written, collected = plain_time(cell), self._collected
+        if day and day != cell and _CLOCK_ALONE.fullmatch(written):
+            written = f"{self.read(day, by_id=by_id):%Y-%m-%d} {written}"
+        try:
+            partial = _without_year(written, by_id, collected) or _relative(written, by_id, collected)
+            return partial or self._whole(written, by_id)
+        except ValueError as error:
+            raise BadRowError(
+                f"cannot read the time {cell[:40]!r}: {error}. Write it as 2018-09-16 17:00, or leave it empty."
+            ) from error
+
+    def settle_order(self) -> bool:
+        """Read 03/09/2018 from now on as the dates so far were written, if they agree. Returns whether they do."""
+        self._day_first = next(iter(self._orders)) if len(self._orders) == 1 else None
+        return self._day_first is not None
+
+    def _whole(self, written: str, by_id: datetime | None) -> datetime:
+        if (order := puts_day_first(written)) is not None:
+            self._orders.add(order)
+        try:
+            return read_timestamp(written, day_first=self._day_first)
+        except ValueError:
+            # 7/8/21 can be read in several ways, and the id says which.
+            numbers = sorted(int(number) % 100 for number in re.findall(r"\d+", written)[:3])
+            if by_id and numbers == sorted((by_id.year % 100, by_id.month, by_id.day)):
+                return by_id
+            raise
 
 
 def collection_time(given: str | date) -> datetime:
@@ -76,17 +99,6 @@ def _relative(written: str, by_id: datetime | None, collected: datetime | None) 
         return by_id
     day = by_id or _needed(collected, written) - timedelta(days=_DAYS_BACK.get(word, 0))
     return read_timestamp(f"{day:%Y-%m-%d} {clock}")
-
-
-def _whole(written: str, by_id: datetime | None) -> datetime:
-    try:
-        return read_timestamp(written)
-    except ValueError:
-        # 7/8/21 can be read in several ways, and the id says which.
-        numbers = sorted(int(number) % 100 for number in re.findall(r"\d+", written)[:3])
-        if by_id and numbers == sorted((by_id.year % 100, by_id.month, by_id.day)):
-            return by_id
-        raise
 
 
 def _needed(collected: datetime | None, written: str) -> datetime:

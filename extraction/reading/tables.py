@@ -62,9 +62,10 @@ def _check(header: Header, columns: Columns, source: str) -> None:
 
 def _is_header(cells: Sequence[object], names: tuple[str, ...], columns: Columns) -> bool:
     """Collectors write the header again on every run, and a later version may have other columns."""
-    if not cells or not names or plain_name(str(cells[0])) != plain_name(names[0]):
+    if not cells or not names:
         return False
-    again = tuple(map(str, cells))
-    return "text" in columns.find(again) and 2 * len({*map(plain_name, again)} & {*map(plain_name, names)}) > len(
-        {*names}
-    )
+    # A quick look spares most rows. The first cell may carry a byte-order mark.
+    if names[-1] not in cells[1:] and plain_name(str(cells[0])) != plain_name(names[0]):
+        return False
+    again, known = tuple(map(str, cells)), {*map(plain_name, names)}
+    return 2 * len(known.intersection(map(plain_name, again))) > len(known) and "text" in columns.find(again)

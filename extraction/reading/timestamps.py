@@ -31,7 +31,7 @@ _ENGLISH_FORMS = (
 )
 
 
-def read_timestamp(cell: str) -> datetime:
+def read_timestamp(cell: str, *, day_first: bool | None = None) -> datetime:
     """Beijing time, to the second and without a zone. Raises ValueError rather than guess."""
     written = plain_time(cell)
     if _COMPACT.fullmatch(written):
@@ -43,13 +43,21 @@ def read_timestamp(cell: str) -> datetime:
     elif date := _YEAR_LAST.match(written):
         month, day = sorted((int(date[1]), int(date[2])))
         if month < day <= 12:
-            raise ValueError("the day and the month could be either way round")
+            if day_first is None:
+                raise ValueError("the day and the month could be either way round")
+            month, day = (int(date[2]), int(date[1])) if day_first else (int(date[1]), int(date[2]))
         time = at_clock(datetime(int(date[3]), month, day), written[date.end() :])
     else:
         time = _from_english(written)
     if not 1900 < time.year < 2100:
         raise ValueError("the year is out of range")
     return (time.astimezone(_BEIJING) if time.tzinfo else time).replace(tzinfo=None, microsecond=0)
+
+
+def puts_day_first(written: str) -> bool | None:
+    """What a date such as 16/09/2018 shows of the order that its file uses."""
+    date = _YEAR_LAST.match(written)
+    return int(date[1]) > 12 if date and max(int(date[1]), int(date[2])) > 12 else None
 
 
 def plain_time(cell: str) -> str:

@@ -6,14 +6,15 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from extraction.records import Document
-from extraction.reposts import cut_short_at, parent_texts, quoted_posts
+from extraction.reposts import cut_short_at, own_part, parent_texts, quoted_posts
 from kg.sources import Record, independent_sources
-from kg.workspace.record_file import document_key
+from kg.workspace.holding import document_key
 from tests.marked import grounder, unmark
 
 POSTED = datetime(2018, 9, 16, 17, 20)
 NUMBER = "4284950807250891"
-ORIGINAL = "[昨天:time]台风[山竹:name]使[台山市:place][2万户停电:PowerOutage]，抢修人员还在路上，请大家留在家中等待通知，[3人受伤:Casualty]"
+ORIGINAL = "[昨天:time]台风[山竹:name]使[台山市:place][2万户停电:PowerOutage]，"
+ORIGINAL += "抢修人员还在路上，请大家留在家中等待通知，[3人受伤:Casualty]"
 WORDS = unmark(ORIGINAL)[0]
 CUT = ORIGINAL[: ORIGINAL.index("[3人")] + " t...展开全文c"
 
@@ -22,7 +23,7 @@ def record(marked, hours=0, identifier=None, **fields):
     text, tagging = unmark(marked)
     time, truncated = POSTED + timedelta(hours=hours), cut_short_at(text) is not None
     document = Document(identifier or f"post{hours}", time, text, truncated=truncated, **fields)
-    return Record(document_key(document), document, tagging, grounder().ground(document, tagging))
+    return Record(document_key(document), document, tagging, grounder().ground(*own_part(document, tagging)))
 
 
 def sources(*rows):

@@ -190,6 +190,14 @@ def test_the_collection_date_dates_a_post_with_no_such_id(cell, collected):
     assert read({"id": "4.28E+15", "time": cell, "text": "水退了"}, collected=collected).time == POSTED
 
 
+@pytest.mark.parametrize(
+    ("others", "days"), [(["16/09/2018"], [3, 16]), (["9/16/2018"], [9, 16]), (["16/9/2018", "9/17/2018"], [16, 17])]
+)
+def test_a_files_other_dates_show_whether_the_day_comes_first(others, days):
+    documents, _ = table(*({"time": cell, "text": "水退了"} for cell in ["03/09/2018", *others]))
+    assert [document.time.day for document in documents] == days
+
+
 def test_hours_ago_stay_inside_a_collection_day():
     assert read({"time": "3小时前", "text": "水退了"}, collected="2018-09-16").time.date() == POSTED.date()
 
