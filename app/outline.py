@@ -1,11 +1,19 @@
-"""What to show of a chain that is too large to show whole. The terminal and the viewer share it."""
+"""What to show of a chain that is too large to show whole. The terminal, the charts and the report share it."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from datetime import date
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
 
 from kg.views.chain import Chain, ChainEvent, CourseStep, Figure
-from ontology.schema import LANDFALL, Schema
+from kg.views.places import outwards
+from ontology.schema import CYCLONE, LANDFALL, Schema
+
+T = TypeVar("T", float, date)
+
+LANES = ("typhoon", "hazard", "impact", "response")
 
 _MILESTONES = ("genesis", LANDFALL, "end_of_numbering")
 # The units of an official report of losses, in its order.
@@ -40,7 +48,7 @@ def _is_another(step: CourseStep, other: CourseStep) -> bool:
     return (step.end_time < other.time or step.time > other.end_time) and step.place not in (None, other.place)
 
 
-def main_losses(chain: Chain, schema: Schema) -> dict[str, list[Loss]]:
+def main_losses(chain: Chain, schema: Schema, most: int = _MOST_PLACES) -> dict[str, list[Loss]]:
     """The standing totals of the best reported places, the widest first and those abroad last. Nothing is added up."""
     by_place: dict[str, list[Loss]] = defaultdict(list)
     for event in chain.events:
@@ -61,7 +69,7 @@ def main_losses(chain: Chain, schema: Schema) -> dict[str, list[Loss]]:
         wide = rank(place)[1] <= _WIDEST_FIRST.index("scope")
         return sum(loss.figure.sources for loss in by_place[place]) * (3 if wide else 1)
 
-    best = sorted(by_place, key=weight, reverse=True)[:_MOST_PLACES]
+    best = sorted(by_place, key=weight, reverse=True)[:most]
     return {place: by_place[place] for place in sorted(best, key=rank)}
 
 
@@ -70,6 +78,47 @@ def events_by_class(chain: Chain) -> dict[str, list[ChainEvent]]:
     for event in chain.events:
         classes[event.type].append(event)
     return classes
+
+
+def lane(name: str, schema: Schema) -> str:
+    return "typhoon" if name == CYCLONE else schema.classes[name].element
+
+
+def lanes(chain: Chain, schema: Schema) -> dict[str, str]:
+    return {event.id: lane(event.type, schema) for event in chain.events}
+
+
+def in_lanes(classes: Mapping[str, list[ChainEvent]], schema: Schema) -> list[str]:
+    """Lane by lane: responses by phase, and the rest by their reports."""
+
+    def rank(name: str) -> tuple[int, int, int]:
+        phase = ("before", "during", "after", None).index(schema.classes[name].phase)
+        return LANES.index(lane(name, schema)), phase, -sum(event.sources for event in classes[name])
+
+    return sorted(classes, key=rank)
+
+
+def bulk(weighted: list[tuple[T, int]], stray: float = 0.04) -> tuple[T, T]:
+    """The range of some values, without a share of the weight at either end."""
+    values, weights = zip(*sorted(weighted), strict=True)
+    totals = list(accumulate(weights))
+    low, high = (values[bisect_left(totals, totals[-1] * share)] for share in (stray, 1 - stray))
+    return low, high
+
+
+def busy_days(chain: Chain) -> tuple[date, date] | None:
+    """The days on which most events began. A cyclone begins long before it matters."""
+    dated = [(e.start_time.date(), 1 if e.type == CYCLONE else e.sources) for e in chain.events if e.start_time]
+    return bulk(dated) if dated else None
+
+
+def regions(chain: Chain) -> list[str]:
+    """The provinces and countries of its events, the most reported first."""
+    reports: Counter[str] = Counter()
+    for event in chain.events:
+        if (around := outwards(chain.places, event.place_id)) and around[-1].level in ("province", "country"):
+            reports[around[-1].name] += event.sources
+    return [name for name, _ in reports.most_common()]
 
 
 def class_causes(chain: Chain, schema: Schema) -> dict[str, Branch]:

@@ -6,8 +6,10 @@ from itertools import groupby
 
 import msgspec
 
+from app.language import _, label, term, translated
 from app.outline import Loss
-from kg.views.chain import ChainEvent, CourseStep, Figure
+from extraction.records import Measure
+from kg.views.chain import ChainEvent, ClassLink, CourseStep, Figure
 from kg.views.disasters import DisasterRow
 from ontology.schema import EventClass, Schema
 
@@ -15,7 +17,7 @@ _BOUNDS = {"exact": "", "about": "≈", "over": ">", "under": "<"}
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {translated('counted', noun, noun if count == 1 else f'{noun}s')}"
 
 
 def joined(*details: str | None) -> str:
@@ -42,64 +44,102 @@ def period(start: datetime, end: datetime) -> str:
     """An instant in full; anything longer by its days."""
     if start == end:
         return moment(start)
-    return f"{start:%m-%d}" if start.date() == end.date() else f"{start:%m-%d} to {end:%m-%d}"
+    first, last = f"{start:%m-%d}", f"{end:%m-%d}"
+    return first if start.date() == end.date() else _("{first} to {last}", first=first, last=last)
 
 
 def dates(start: datetime | None, end: datetime | None) -> str:
-    return f"{start.year}-{period(start, end)}" if start and end else "undated"
+    return f"{start.year}-{period(start, end)}" if start and end else term("undated")
+
+
+def amount(stated: Figure | Measure) -> str:
+    values = "–".join(number(value) for value in (stated.low, stated.value) if value is not None)
+    return f"{_BOUNDS[stated.bound]}{values}{stated.unit}"
 
 
 def figure(latest: Figure) -> str:
-    amount = "–".join(_number(value) for value in (latest.low, latest.value) if value is not None)
-    return f"{latest.property.replace('_', ' ')} {_BOUNDS[latest.bound]}{amount}{latest.unit}"
+    return f"{latest.property.replace('_', ' ')} {amount(latest)}"
+
+
+def property_label(name: str, kind: EventClass) -> str:
+    return next((label(measured) for measured in kind.properties if measured.name == name), name)
+
+
+def as_of(stated: Figure) -> str | None:
+    return _("as of {time}", time=moment(stated.as_of)) if stated.as_of else None
 
 
 def overview(disaster: DisasterRow) -> str:
     counts = counted(disaster.documents, "text"), counted(disaster.events, "event")
-    brought = disaster.brought_by and f"brought by {disaster.brought_by}"
-    return joined(disaster.kind, dates(disaster.start_time, disaster.end_time), *counts, brought)
+    brought = disaster.brought_by and _("brought by {cyclone}", cyclone=disaster.brought_by)
+    return joined(term(disaster.kind), dates(disaster.start_time, disaster.end_time), *counts, brought)
 
 
 def course_step(step: CourseStep) -> tuple[str, str]:
     readings = ((step.wind_force, "级"), (step.wind_speed, "米/秒"), (step.pressure, "百帕"))
-    strength = [step.grade and step.grade.replace("_", " "), *(f"{n:g}{unit}" for n, unit in readings if n)]
-    title = f"{period(step.time, step.end_time):11}  {(step.action or '').replace('_', ' ')}"
-    return title, joined(step.place, *strength, counted(step.sources, "source"))
+    strength = [step.grade and term(step.grade), *(f"{n:g}{unit}" for n, unit in readings if n)]
+    title = f"{period(step.time, step.end_time):11}  {term(step.action or '')}"
+    return title, joined(step.place, *strength, counted(step.sources, "source") if step.sources else None)
 
 
 def losses(local: list[Loss], schema: Schema) -> tuple[str, str]:
     """One place and its figures. Figures in a row that share an as-of time give it once."""
     phrases = []
-    for as_of, alike in groupby(local, key=lambda loss: loss.figure.as_of):
+    for dated, alike in groupby(local, key=lambda loss: as_of(loss.figure)):
         stated = ", ".join(_loss(loss, schema) for loss in alike)
-        phrases.append(stated + (f" (as of {moment(as_of)})" if as_of else ""))
-    event = local[0].event
-    return f"{event.place}{' (abroad)' if event.abroad else ''}", joined(*phrases)
+        phrases.append(stated + (f" ({dated})" if dated else ""))
+    return where(local[0].event), joined(*phrases)
+
+
+def where(event: ChainEvent) -> str:
+    return _("{place} (abroad)", place=event.place) if event.abroad else event.place or ""
+
+
+def loss_label(loss: Loss, schema: Schema) -> str:
+    kind = schema.classes[loss.event.type]
+    name = property_label(loss.figure.property, kind)
+    return f"{label(kind)}: {name}" if _is_shared(loss, schema) and name.lower() != label(kind).lower() else name
 
 
 def _loss(loss: Loss, schema: Schema) -> str:
-    """Crops have an economic loss too, which must not pass for the whole."""
     own, words = schema.classes[loss.event.type].label_en.lower(), figure(loss.figure)
-    owners = sum(any(p.name == loss.figure.property for p in kind.properties) for kind in schema.classes.values())
-    return words if owners == 1 or words.startswith(own) else f"{own}: {words}"
+    return f"{own}: {words}" if _is_shared(loss, schema) and not words.startswith(own) else words
+
+
+def _is_shared(loss: Loss, schema: Schema) -> bool:
+    """Crops have an economic loss too, which must not pass for the whole."""
+    return sum(any(p.name == loss.figure.property for p in kind.properties) for kind in schema.classes.values()) > 1
 
 
 def class_title(kind: EventClass) -> str:
     return f"{kind.label_zh} {kind.label_en}"
 
 
+def link_title(cause: str, effect: str, schema: Schema) -> str:
+    return f"{label(schema.classes[cause])} → {label(schema.classes[effect])}"
+
+
+def link_basis(link: ClassLink) -> str:
+    stated = _("stated by {sources}", sources=counted(link.sources, "source")) if link.stated else None
+    return joined(stated, counted(link.inferred, "inferred link") if link.inferred else None)
+
+
 def event_title(event: ChainEvent) -> str:
     return f"{event.name} {event.level}" if event.level and event.level not in event.name else event.name
+
+
+def event_line(event: ChainEvent) -> str:
+    return " ".join(filter(None, [event.place, event_title(event)]))
 
 
 def when(event: ChainEvent) -> str:
     """With no stated time, all that is known is that it came before its first report."""
     if event.start_time and event.end_time:
         return period(event.start_time, event.end_time)
-    return f"by {event.first_reported:%m-%d}" if event.first_reported else "undated"
+    return _("by {day}", day=f"{event.first_reported:%m-%d}") if event.first_reported else term("undated")
 
 
-def _number(value: float) -> str:
+def number(value: float) -> str:
     for size, word in ((1e8, "亿"), (1e4, "万")):
         if value >= size and round(value) % (size / 100) == 0:
             return f"{value / size:g}{word}"

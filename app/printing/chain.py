@@ -17,10 +17,10 @@ Line = tuple[str, str, str]  # the tree's branches, a title, and its details
 _WIDEST_TITLE = 46
 
 
-def print_chain(chain: Chain, *, most_events: int | None) -> None:
+def print_chain(chain: Chain, schema: Schema | None = None, *, most_events: int | None) -> None:
     from ontology.owl import load_schema
 
-    schema = load_schema()
+    schema = schema or load_schema()
     say(Text.assemble((printable(chain.disaster.name), "bold"), "  ", printable(wording.overview(chain.disaster))))
     _section("Course", (("", *wording.course_step(step)) for step in outline.milestones(chain)))
     losses = outline.main_losses(chain, schema).values()
@@ -65,7 +65,7 @@ def _by_event(chain: Chain, schema: Schema, most: int | None) -> Iterator[Line]:
     for branches, id_ in _tree([id_ for id_ in events if id_ in shown], causes):
         event = events[id_]
         details = joined(wording.when(event), counted(event.sources, "source"), *map(wording.figure, event.figures[:3]))
-        yield branches, " ".join(filter(None, [event.place, wording.event_title(event)])), details
+        yield branches, wording.event_line(event), details
 
 
 def _class_details(events: list[ChainEvent]) -> str:

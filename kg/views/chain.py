@@ -68,6 +68,8 @@ class CourseStep(Struct, frozen=True):
     time: datetime
     end_time: datetime
     sources: int = 0
+    basis: str = "reported"
+    precision: str | None = None
     action: str | None = None
     grade: str | None = None
     wind_force: float | None = None

@@ -21,6 +21,8 @@ class DisasterRow(Struct, frozen=True):
     documents: int
     events: int
     brought_by: str | None = None
+    during_start: datetime | None = None
+    during_end: datetime | None = None
 
 
 def list_disasters(store: EmbeddedStore) -> list[DisasterRow]:

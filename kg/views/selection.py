@@ -2,13 +2,17 @@
 
 from collections.abc import Collection
 from datetime import date, datetime
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from kg.views.chain import Chain, ChainEvent, ChainLink, by_class
 from kg.views.places import outwards
+from kg.views.sites import sites
 from ontology.schema import CYCLONE
+
+_Time = Annotated[datetime, Meta(tz=False)]
 
 
 class Filters(Struct, frozen=True):
@@ -22,11 +26,13 @@ class Filters(Struct, frozen=True):
 class Pick(Struct, frozen=True, omit_defaults=True):
     """Some events or, with `cause`, the links into them from an event or a class."""
 
+    disaster: str | None = None
     event: str | None = None
     kind: str | None = None
-    places: tuple[str, ...] = ()  # exactly these, and not the places within them
-    since: datetime | None = None
-    until: datetime | None = None
+    site: str | None = None  # with the next, the events that a map at that level draws at this place
+    level: str = "spot"
+    since: _Time | None = None
+    until: _Time | None = None
     undated: bool = False
     cause: str | None = None
     figure: str | None = None  # puts first the sentences that state this figure
@@ -51,6 +57,9 @@ def narrow(chain: Chain, filters: Filters) -> Chain:
 def picked(chain: Chain, pick: Pick) -> tuple[list[ChainEvent], list[ChainLink]]:
     """The events pointed at, and the links if any: the events are then their effects."""
     events = [event for event in chain.events if _matches(event, pick)]
+    if pick.site:
+        drawn = sites(replace(chain, events=events), pick.level)
+        events = next((site.events for site in drawn if site.place.id == pick.site), [])
     if not pick.cause:
         return events, []
     causes, effects = {e.id for e in chain.events if pick.cause in (e.id, e.type)}, {event.id for event in events}
@@ -70,7 +79,6 @@ def _matches(event: ChainEvent, pick: Pick) -> bool:
     return (
         pick.event in (None, event.id)
         and pick.kind in (None, event.type)
-        and (not pick.places or event.place_id in pick.places)
         and not (pick.undated and start)
         and (not pick.since or bool(start and start >= pick.since))
         and (not pick.until or bool(start and start <= pick.until))

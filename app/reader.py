@@ -1,0 +1,58 @@
+"""What the pages and the report read of one state of a workspace, each thing once."""
+
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Any
+
+from kg.views.chain import Chain, read_chain
+from kg.views.disasters import DisasterRow, find_disaster, list_disasters
+from kg.views.evidence import Post, citing
+from kg.views.places import Places, read_places
+from kg.workspace.folder import Folder
+from kg.workspace.workspace import Workspace
+from ontology.schema import Schema
+
+
+class Reader:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.store = Folder(workspace.path).store()
+        self.chain = cache(self._chain)
+        self.source = cache(self._source)
+        self.opinion = cache(self._opinion)
+        self._analysis = lru_cache(maxsize=1)(workspace.opinion)  # it holds all of a disaster's texts
+
+    @cached_property
+    def schema(self) -> Schema:
+        return self.workspace.ontology.schema
+
+    @cached_property
+    def disasters(self) -> list[DisasterRow]:
+        return list_disasters(self.store)
+
+    @cached_property
+    def _places(self) -> Places:
+        return read_places(self.store)
+
+    def _chain(self, name: str | None) -> Chain:
+        return read_chain(self.store, find_disaster(self.disasters, name), self._places)
+
+    def _opinion(self, disaster: str, table: str, *arguments: str) -> list[dict[str, Any]]:
+        """The rows of one of `Opinion`'s tables."""
+        return list(getattr(self._analysis(disaster), table)(*arguments).to_dict("records"))
+
+    def _source(self, figure: str) -> Post | None:
+        """A text that states the figure."""
+        return next((sentence.post for sentence in citing(self.store, [figure], 1)), None)
+
+
+def graph_version(path: Path) -> tuple[tuple[int, int], ...]:
+    """It changes whenever the graph does. Readers leave an empty log beside the graph, which does not count."""
+    graph, states = Folder(path).graph_file, []
+    for file in (graph, graph.with_name(f"{graph.name}-wal")):
+        try:
+            state = file.stat()
+        except FileNotFoundError:
+            continue
+        states.append((state.st_size, state.st_mtime_ns))
+    return tuple(state for state in states if state[0])

@@ -1,0 +1,33 @@
+"""Public opinion on one disaster. Only the open tab is worked out."""
+
+from functools import partial
+
+import streamlit as st
+
+from app.blocks import opinion
+from app.language import _
+from app.reader import Reader
+from app.viewer import address
+from app.viewer.drawer import open_drawer
+from app.viewer.filters import choose_disaster
+from app.viewer.panel import show
+
+
+def opinion_page(reader: Reader) -> None:
+    left, right = st.columns([1, 4], vertical_alignment="bottom")
+    with left:
+        disaster = choose_disaster(reader)
+    tables, schema = partial(reader.opinion, disaster), reader.schema
+    tabs = {
+        "time": (_("Emotions and heat"), lambda: [opinion.over_time(tables), opinion.by_phase_and_voice(tables)]),
+        "place": (_("By place and class"), lambda: opinion.by_place_and_class(tables, schema)),
+        "themes": (_("Themes"), lambda: opinion.themes(tables)),
+        "clouds": (_("Place clouds"), lambda: opinion.place_clouds(reader.chain(disaster), schema)),
+        "bursts": (_("Bursts"), lambda: opinion.bursts(tables, schema)),
+        "polarity": (_("Polarity"), lambda: opinion.polarity(tables)),
+    }
+    with right:
+        tab = address.tabs({name: title for name, (title, _draw) in tabs.items()})
+    with st.spinner(_("Working…")):
+        show("opinion", tabs[tab][1]())
+    open_drawer(reader, disaster=disaster)

@@ -1,0 +1,75 @@
+"""The workspace on show. What is read of it is shared by all visitors, until a build changes it."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
+from typing import TypeVar, cast
+
+import streamlit as st
+
+from app.language import _, term
+from app.reader import Reader, graph_version
+from app.viewer.panel import tell
+from app.viewer.settings import settings
+from kg.workspace.summary import Progress
+from kg.workspace.workspace import Workspace
+
+T = TypeVar("T")
+
+_WATCH_SECONDS = 4
+
+
+def is_example() -> bool:
+    return not Workspace(settings().workspace).has_graph()
+
+
+def current_reader() -> Reader:
+    st.session_state["shown"] = _state()
+    return _reader(*st.session_state["shown"])
+
+
+@st.fragment(run_every=_WATCH_SECONDS)
+def watch_for_builds() -> None:
+    if st.session_state["shown"] != _state():
+        st.rerun()
+
+
+def may_change(*, adding: bool = False) -> bool:
+    """If not, it says why."""
+    if not settings().allow_changes:
+        tell(_("This viewer is read-only. Start it with --allow-changes to make changes."))
+    elif is_example() and not adding:
+        tell(_("The example cannot be changed. Add your own data first."))
+    return settings().allow_changes and (adding or not is_example())
+
+
+def remembered(name: str, work: Callable[[], T], *inputs: object) -> T:
+    """Slow work's last result, until its inputs or the workspace change."""
+    key, results = (st.session_state["shown"], inputs), st.session_state.setdefault("remembered", {})
+    if name not in results or results[name][0] != key:
+        with st.spinner(_("Working…")):
+            results[name] = key, work()
+    return cast(T, results[name][1])
+
+
+def carry_out(work: Callable[[Progress], T]) -> T:
+    """Under a progress bar, and in a thread of its own, since any click stops the page's thread where it stands."""
+    bar, stages = st.progress(0.0, _("Working…")), [("", 0, 1)]
+    pool = ThreadPoolExecutor(1)
+    job = pool.submit(work, lambda stage, done, total: stages.append((stage, done, total)))
+    pool.shutdown(wait=False)
+    while wait([job], timeout=0.2).not_done:
+        stage, done, total = stages[-1]
+        bar.progress(done / max(total, 1), f"{term(stage)} {done:,} / {total:,}" if stage else _("Working…"))
+    bar.empty()
+    return job.result()
+
+
+def _state() -> tuple[str, object]:
+    path = settings().example if is_example() else settings().workspace
+    return path, (graph_version(Path(path)), Workspace(path).ontology.schema.fingerprint)
+
+
+@st.cache_resource(max_entries=1, show_spinner=False)
+def _reader(path: str, version: object) -> Reader:
+    return Reader(Workspace(path))
