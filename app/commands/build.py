@@ -124,6 +124,6 @@ def demo(path: str) -> None:
     say("The demo's texts are written examples, made from public facts. They are not real posts.\n", style="italic")
     with progress_bars() as progress:
         summary = workspace.add(EXAMPLE, progress=progress)
-    print_chain(workspace.chain(), most_events=12)
+    print_chain(workspace.chain(), workspace.ontology.schema, most_events=12)
     say()
     print_summary(summary, workspace)
