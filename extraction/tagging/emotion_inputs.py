@@ -12,7 +12,7 @@ _PARENT_LIMIT = 80
 _MOST_EMOTICONS = 4
 _QUOTING = regex.compile(r"// ?@[^:：\s]{0,30}[:：]?")
 _SAYS_NOTHING = regex.compile(r"\s*+(?:转发微博|轉發微博|转发|Repost)?\s*+")
-_EMOTICON = regex.compile(r"\[[\p{Han}a-zA-Z]{1,8}\]|\p{Extended_Pictographic}")
+EMOTICON = regex.compile(r"\[[\p{Han}a-zA-Z]{1,8}\]|\p{Extended_Pictographic}")
 
 
 class EmotionInputs(NamedTuple):
@@ -27,7 +27,7 @@ def emotion_inputs(text: str, parent: str | None) -> EmotionInputs:
     """In a chain of reposts, the comment is the first that says something."""
     voices = [words for words in _QUOTING.split(fold(text)) if not _SAYS_NOTHING.fullmatch(words)] or [fold(text)]
     _, end = pieces(voices[0], PIECE_LIMIT)[0]
-    emoticons = list(dict.fromkeys(_EMOTICON.findall(voices[0])))[:_MOST_EMOTICONS]
+    emoticons = list(dict.fromkeys(EMOTICON.findall(voices[0])))[:_MOST_EMOTICONS]
     answered = fold(parent or "").strip() or "".join(voices[1:][-1:])
     return EmotionInputs(voices[0][:end], "".join(map(_in_words, emoticons))[:_PARENT_LIMIT], answered[:_PARENT_LIMIT])
 
