@@ -32,5 +32,5 @@ $(BIN)/python:
 
 # torch is a large download. With it, `make test` runs the training tests too.
 .venv/.training: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev,train]'
+	$(BIN)/python -m pip install --quiet --editable '.[dev,train,photos-paper]'
 	@touch $@

@@ -10,6 +10,7 @@ from app.commands.build import build, demo
 from app.commands.correct import correct
 from app.commands.export import export
 from app.commands.extract import extract
+from app.commands.locate import locate
 from app.commands.ontology import ontology
 from app.commands.opinion import opinion
 from app.commands.places import geocode, places
@@ -54,6 +55,7 @@ class _Commands(click.Group):
         export,
         places,
         geocode,
+        locate,
         train,
         annotate,
         evaluate,

@@ -18,6 +18,7 @@ from kg.masking import mask
 from kg.opinion.choices import OpinionKnowledge
 from kg.opinion.graphing import with_opinion
 from kg.opinion.quoted_events import with_quoted_events
+from kg.photos.refining import Sightings, refine
 from kg.places.atlas import Atlas
 from kg.places.settling import settle_places
 from kg.sources import Record, Source, independent_sources
@@ -30,6 +31,7 @@ class Knowledge(NamedTuple):
     schema: Schema
     masked: bool = True
     atlas: Atlas = Atlas()
+    sightings: Sightings = {}
     tracks: Sequence[Track] = ()
     opinion: OpinionKnowledge = OpinionKnowledge()
     corrections: tuple[Correction, ...] = ()
@@ -46,6 +48,7 @@ def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
     schema = knowledge.schema
     grounder = Grounder(schema, knowledge.atlas.own)
     sources = with_quoted_events(independent_sources(records, grounder), knowledge.opinion.events, grounder, schema)
+    sources = refine(sources, knowledge.sightings, knowledge.atlas)
     corrector = Corrector(knowledge.corrections, sources, schema)
 
     def stories_of(sources: list[Source]) -> list[Story]:

@@ -5,6 +5,7 @@ from kg.derivation import Knowledge
 from kg.disasters.best_tracks import TRACK, decode_tracks
 from kg.ontology.adopted import adopted
 from kg.opinion.choices import stored_opinion
+from kg.photos.refining import PHOTO, stored_sightings
 from kg.places.kept import stored_atlas
 from kg.workspace.record_file import RecordFile
 
@@ -14,6 +15,7 @@ def stored_knowledge(records: RecordFile) -> Knowledge:
         adopted(records).schema,
         masked=records.setting("masked") != 0,
         atlas=stored_atlas(records),
+        sightings=stored_sightings(records.attached(PHOTO)),
         tracks=decode_tracks(records.attached(TRACK).values()),
         opinion=stored_opinion(records),
         corrections=stored_corrections(records),
