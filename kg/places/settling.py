@@ -29,13 +29,13 @@ class _Witnesses:
         sources = {part.source for part in disaster.parts}
         self._enough = max(2, _LEAST_SHARE * len(sources))
         self._texts: Counter[str] = Counter()  # that name each place, or one within it
-        self._divisions: dict[str, set[str]] = defaultdict(set)  # that each specific name is given in
+        self._divisions: dict[str, Counter[str]] = defaultdict(Counter)  # that texts put each specific name in
         self._cities: dict[Source, str | None] = {}
         for source in sources:
             self._texts.update({code for place in source.reading.places for code in lineage(place.code)})
             for place in source.reading.places:
                 if is_specific(place) and gazetteer().is_local(place.code):
-                    self._divisions[place.name].add(division(place).code)
+                    self._divisions[place.name][division(place).code] += 1
 
     def settled(self, source: Source, mention: Mention) -> Mention:
         place, spot = mention.place, mention.spot
@@ -57,7 +57,7 @@ class _Witnesses:
 
     def _division_of(self, source: Source, spot: str, sure: str | None) -> str | None:
         """A road runs through many districts and has namesakes in many cities, so its name alone settles nothing."""
-        given = [code for code in self._divisions.get(spot, ()) if not sure or sure in lineage(code)]
+        given = {code: n for code, n in self._divisions.get(spot, {}).items() if not sure or sure in lineage(code)}
         if level(spot) == "spot" and (code := _innermost(given)):
             return code
         city = self._city_of(source)
@@ -79,11 +79,19 @@ def _leader(counts: Mapping[str, int]) -> str | None:
     return max(counts, key=counts.__getitem__) if first and first >= _LEAD * second else None
 
 
-def _innermost(codes: Sequence[str]) -> str | None:
-    """The narrowest of divisions that nest. Of rivals within a city, the city."""
-    wholes = {above for code in codes for above in lineage(code)[1:]}
-    shared = gazetteer().common([code for code in codes if code not in wholes])
-    return shared if shared and gazetteer().is_local(shared) else None
+def _innermost(given: Mapping[str, int]) -> str | None:
+    """The city that all the texts agree on, or the one division in it that enough of them go on to name."""
+    cities = set(map(_city, given))
+    if len(cities) != 1:
+        return None
+    wholes = {above for code in given for above in lineage(code)[1:]}
+    shared = gazetteer().common([code for code in given if code not in wholes]) or ""
+    backed = (code for code in lineage(shared) if _LEAD * _within(given, code) >= sum(given.values()))
+    return next(backed)
+
+
+def _within(given: Mapping[str, int], whole: str) -> int:
+    return sum(count for code, count in given.items() if whole in lineage(code))
 
 
 def _city(code: str) -> str:

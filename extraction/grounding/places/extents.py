@@ -22,6 +22,7 @@ def may_hold(code: str, point: Point) -> bool:
     return bool(code[:6] in gazetteer().divisions and nearest < _BEYOND_CHINA and is_near)
 
 
+@cache
 def division_at(point: Point) -> str | None:
     """The city or province that all the nearest known points share."""
     codes, points = _anchors()

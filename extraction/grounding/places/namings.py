@@ -42,7 +42,7 @@ _ASIDE_BEFORE = re.compile(
 )
 _ASIDE_AFTER = re.compile(
     r" ?(?:\d{1,2}月\d{1,2}日)?(?:电[ (（)）:：，]|电$|[专消]?[讯息][ (（)）:：，])|"
-    r"时间|等?方向|往返|人(?![员民口群行工防])|儿童|获悉|连线|发回|为您|[日晚时商早]报|卫视|报道|籍|"
+    r"时间|等?方向|往返|人(?![员民口群行工防死遇受失被])|儿童|获悉|连线|发回|为您|[日晚时商早]报|卫视|报道|籍|"
     r"[东西南北偏]{1,4}方向?大?约?\d|[^，,]{0,12}?(?:召开|举行)[^，,]{0,8}(?:发布会|吹风会)"
 )
 _HELPING = re.compile(r"[^，,；]{0,20}?(?:驰援|增援|支援|援助|援[豫京冀粤琼]|捐[赠款助]|[赶奔]赴)")
@@ -116,7 +116,7 @@ def _body(layout: Layout, span: Span) -> Naming:
     parent = _PARENT_BODY.match(name)
     area, *units = _SERVICE.split(name[parent.end() :] if parent else name)
     branch = parse(area + next(filter(None, units), ""))  # 广州消防黄埔大队
-    address = branch if branch.is_sure and not branch.rest else parse(area)
+    address = branch if branch.candidates and not branch.rest else parse(area)
     address = address._replace(spot=None, whole_spot=None, abroad=False)
     if not parent and _NATIONAL.match(name) and (not address.candidates or name.startswith("中国")):
         return Naming(span.start, span.end, None, Address(), Role.NATIONAL)

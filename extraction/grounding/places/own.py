@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
 
 import msgspec
@@ -14,7 +14,7 @@ from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.extents import division_at, may_hold
 from extraction.grounding.places.geodesy import Point, metres
 from extraction.grounding.places.names import names
-from extraction.grounding.places.spots import standard
+from extraction.grounding.places.spots import roads_of, standard
 
 Line = tuple[Point, ...]
 
@@ -32,6 +32,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, order=True):
     lines: tuple[Line, ...] = ()
 
 
+@lru_cache(maxsize=100_000)
 def standard_name(name: str) -> str:
     """As a text's name for the same place would be spelt. A division's name stays as it is."""
     name = "".join(fold(name).split())
@@ -73,12 +74,13 @@ class OwnPlaces:
 
     def meant(self, name: str, division: str | None) -> list[Entry]:
         """The entries that fit, if they are all one place. Those that have the name only as an alias come last."""
-        entries = sorted(self.fitting(name, division), key=lambda entry: standard_name(entry.name) != name)
+        entries = sorted(self.fitting(name, division), key=lambda e: (standard_name(e.name) != name, len(e.name)))
         return entries if all(metres(entry.point, entries[0].point) < ONE_PLACE for entry in entries) else []
 
     def sharpen(self, name: str, division: str | None) -> tuple[str, str | None]:
         """The place's main name, and the narrowest division that the text and all the fitting entries make sure."""
-        entries = self.fitting(name, division)
+        roads = [self.fitting(road, division) for road in roads_of(name) or ()]
+        entries = self.fitting(name, division) or (min(roads, key=len) if roads else [])
         homes = [entry.division or division_at(entry.point) or "" for entry in entries]
         shared = gazetteer().common(homes) if all(homes) else None
         if shared and (not division or gazetteer().within(shared, division)):

@@ -20,6 +20,7 @@ _FLAT = re.compile(r"(?<=..)(?<!\d)\d+(?:号楼|栋|单元).*")
 _UNUSABLE = re.compile(r"\d{5}|[+/@#\n。，,：:；;！!？?、]")  # a phone number, or what would break a code
 _UNSPOKEN = str.maketrans("", "", ' “”"「」')
 _METRO = re.compile(r"(?:地铁|轨道交通)?(\d{1,2}|[一二三四五六七八九十])号线")
+_METRO_STATION = re.compile(r"(?:地铁|(?:地铁)?.{1,2}号线)(?!.{1,2}号线)(..+?)(?:地铁)?站")
 _JOINT = re.compile(r"[与和及跟×xX*\-—~/ ]{0,2}")
 _MEETING = re.compile(r"的?(?:[东西南北]?(?:交叉路?口|交叉处?|交[汇会]处?|交口|十字(?:路?口)?|丁字路?口|路?口))?")
 _PAIR = re.compile(r"(..)(..)路?(?:交叉口|交口)")
@@ -45,6 +46,8 @@ def standard(name: str, *, any_ending: bool = False) -> str | None:
         (shorter := _AFTERWORD.sub("", name)) != name and len(shorter) > 1 and (is_named(shorter) or not is_named(name))
     ):
         name = shorter
+    if station := _METRO_STATION.fullmatch(name):
+        return standard(station[1] + "地铁站")
     if metro := _METRO.fullmatch(name):
         return f"地铁{'一二三四五六七八九十'.find(metro[1]) + 1 if not metro[1].isdigit() else metro[1]}号线"
     is_usable = len(name) > 1 and name not in endings("generic") and not _UNUSABLE.search(name)

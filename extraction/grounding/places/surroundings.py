@@ -12,6 +12,7 @@ from extraction.grounding.places.ties import Ties
 from extraction.records import Place, Span
 
 _NEAR = 60  # characters, within which a division still governs the names after it
+_ADJOINING = 8  # and a township, which is soon left
 
 
 class Spot(NamedTuple):
@@ -55,7 +56,7 @@ class Surroundings:
             return None, False
         is_last = last and setting and setting.start <= last.start < setting.end
         if last and is_last and not last.address.spot and self._governs(last, naming):
-            return code, True
+            return code if naming.start - last.end <= _ADJOINING else code[:6], True
         broad = self._broadly(code, opening)
         # 开封北站 says nothing of the next station, but 新乡市学院路 does of the next road.
         is_lent = setting and setting.spot and not (last and is_last and _is_an_address(last))
