@@ -20,7 +20,11 @@ Spot = tuple[str, int]
 
 class Spans:
     def __init__(self, sources: Sequence[Source]) -> None:
-        self._texts = {r.key: (source, r.document.text) for source in sources for r in (source.kept, *source.copies)}
+        self._texts = {
+            record.key: (source, record.document.text)
+            for source in sources
+            for record in (source.kept, *source.copies, *source.unshown)
+        }
 
     def find(self, anchor: Anchor) -> Spot | None:
         """The span of an event or a storm's name that shares most with the anchor."""

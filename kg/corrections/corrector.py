@@ -104,7 +104,7 @@ def _show(event: Event, name: str, value: float | None, *, seen: set[str]) -> No
     history = [figure for figure in event.figures if figure.measure.property == name]
     given = next((figure for figure in reversed(history) if figure.measure.value == value), None)
     sources = (source for figure in history if figure.latest for source, _ in figure.evidence)
-    behind = {record.key for source in sources for record in (source.kept, *source.copies)}
+    behind = {record.key for source in sources for record in (source.kept, *source.copies, *source.unshown)}
     if given and (not behind or behind & seen):
         for figure in history:
             figure.latest = figure is given

@@ -6,12 +6,12 @@ from pathlib import Path
 import apsw
 
 from kg.stores.embedded import EmbeddedStore
+from kg.stores.opening import WAIT_MS
 from kg.workspace.record_file import RecordFile
 from ontology.errors import StormChainError
 
 # A setting that stands from a removal until its remains are erased, so that the next writer finishes the work.
 REMAINS = "remains"
-_WAIT_FOR_READERS_MS = 30_000
 
 
 def erase_remains(records: RecordFile, store: EmbeddedStore) -> None:
@@ -25,7 +25,7 @@ def erase_remains(records: RecordFile, store: EmbeddedStore) -> None:
 def _rewrite(path: Path) -> None:
     try:
         with closing(apsw.Connection(str(path))) as db:
-            db.set_busy_timeout(_WAIT_FOR_READERS_MS)
+            db.set_busy_timeout(WAIT_MS)
             db.execute("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; VACUUM").fetchall()
             db.wal_checkpoint(mode=apsw.SQLITE_CHECKPOINT_TRUNCATE)
     except apsw.Error as error:

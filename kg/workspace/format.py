@@ -7,6 +7,7 @@ from uuid import uuid4
 
 import apsw
 
+from kg.stores.opening import WAIT_MS, open_to_read
 from ontology.errors import StormChainError
 
 FORMAT = 1
@@ -48,8 +49,9 @@ def stored_format(records: Path) -> int:
 def connect(records: Path, *, writing: bool = False) -> Iterator[apsw.Connection]:
     """The first writer makes the tables."""
     try:
-        with closing(apsw.Connection(str(records))) as db:
-            db.set_busy_timeout(30_000)
+        opened = apsw.Connection(str(records)) if writing else open_to_read(records, apsw.SQLITE_OPEN_READWRITE)
+        with closing(opened) as db:
+            db.set_busy_timeout(WAIT_MS)
             if (version := db.pragma("user_version")) > FORMAT:
                 raise StormChainError(
                     f"{records.parent} was made by a newer StormChain (format {version}). Upgrade to open it."

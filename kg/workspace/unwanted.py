@@ -70,8 +70,8 @@ def posts_meant(given: str, documents: Mapping[str, Document]) -> list[Document]
     found = {key: d for key, d in documents.items() if d.id == given or (number and post_number(d.id) == number)}
     if len(set(map(_opening, found.values()))) > 1:
         raise StormChainError(
-            f"{len(found):,} different texts have the id {given}. Give a key, which `stormchain texts` shows, "
-            f"such as {min(found)}."
+            f"Different texts have the id {given}. Give the key of one, which `stormchain texts GROUP` shows: "
+            f"{', '.join(sorted(found)[:4])}."
         )
     return list(found.values())
 

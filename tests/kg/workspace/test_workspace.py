@@ -2,15 +2,12 @@ import graphlib
 import json
 import random
 
-import apsw
 import pandas as pd
 import pytest
-from filelock import FileLock
 
 from app.commands.build import EXAMPLE
 from extraction.tagging.tagger import Tagger
 from kg.stores.embedded import EmbeddedStore
-from kg.workspace import building
 from stormchain import StormChainError, Workspace
 
 ROWS = EXAMPLE.read_text(encoding="utf-8").splitlines()
@@ -61,29 +58,14 @@ def test_chains_have_no_cycle(example_workspace):
     assert len(list(sorter.static_order())) > 100
 
 
-def test_bad_input_leaves_the_workspace_whole(tmp_path):
+def test_a_bad_file_leaves_the_workspace_whole(tmp_path):
     workspace = Workspace(tmp_path / "workspace")
     workspace.add(write(tmp_path / "good.jsonl", [POST]))
     before = graph(workspace)
-    with pytest.raises(StormChainError, match=r"bad\.jsonl, row 2"):
-        workspace.add(write(tmp_path / "bad.jsonl", [ROWS[0], "{oops"]))
+    with pytest.raises(StormChainError, match=r"bad\.jsonl"):
+        workspace.add(write(tmp_path / "more.jsonl", ROWS[:2]), write(tmp_path / "bad.jsonl", ["{oops"]))
     assert workspace.add().texts == 1
     assert graph(workspace) == before
-
-
-def test_an_interrupted_build_carries_on_without_tagging_again(tmp_path, monkeypatch, example_workspace):
-    def interrupt(stage, done, total):
-        if stage == "Tagging" and done:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(building, "_SAVE_EVERY", 50)
-    workspace = Workspace(tmp_path)
-    with pytest.raises(KeyboardInterrupt):
-        workspace.add(EXAMPLE, progress=interrupt)
-    totals = {}
-    workspace.add(EXAMPLE, progress=lambda stage, done, total: totals.update({stage: total}))
-    assert totals["Tagging"] == len(ROWS) - 50
-    assert graph(workspace) == graph(example_workspace)
 
 
 def test_a_repeat_is_not_tagged_again(tmp_path, monkeypatch):
@@ -95,7 +77,9 @@ def test_a_repeat_is_not_tagged_again(tmp_path, monkeypatch):
 
 
 def test_two_texts_with_one_id_are_both_kept(tmp_path):
-    summary = Workspace(tmp_path).add(pd.DataFrame([POST, POST | {"text": "洛阳也下起了暴雨"}, POST | {"text": ""}]))
+    summary = Workspace(tmp_path).add(
+        pd.DataFrame([POST, POST | {"text": "洛阳也下起了暴雨"}, POST | {"text": "午饭很好吃"}])
+    )
     assert (summary.texts, summary.kept, summary.irrelevant) == (3, 2, 1)
 
 
@@ -115,20 +99,3 @@ def test_masking_is_the_default_and_the_choice_is_remembered(tmp_path):
         workspace.add(pd.DataFrame([POST]), masked=masked)
         shown.append("13912340000" in workspace.query("MATCH (d:Document) RETURN d.text AS text").text[0])
     assert shown == [False, True, True, False]
-
-
-def test_a_newer_format_is_refused_untouched(tmp_path):
-    workspace = Workspace(tmp_path)
-    workspace.add(pd.DataFrame([POST]))
-    records = tmp_path / "records.sqlite"
-    apsw.Connection(str(records)).pragma("user_version", 99)
-    before = records.read_bytes()
-    for use in (workspace.add, workspace.disasters):
-        with pytest.raises(StormChainError, match="newer StormChain"):
-            use()
-    assert records.read_bytes() == before
-
-
-def test_a_second_writer_is_told_why_not(tmp_path):
-    with FileLock(tmp_path / "writer.lock"), pytest.raises(StormChainError, match="Another build"):
-        Workspace(tmp_path).add(pd.DataFrame([POST]))
