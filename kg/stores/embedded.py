@@ -10,10 +10,9 @@ import graphqlite
 from kg.graph import Graph
 from kg.stores.graphqlite import tables
 from kg.stores.graphqlite.querying import answer
+from kg.stores.opening import WAIT_MS, open_to_read
 from kg.stores.rows import Rows
 from ontology.errors import StormChainError
-
-_WAIT_FOR_WRITER_MS = 30_000
 
 
 class EmbeddedStore:
@@ -47,8 +46,9 @@ class EmbeddedStore:
     @contextmanager
     def _connect(self, flags: int) -> Iterator[apsw.Connection]:
         try:
-            with closing(apsw.Connection(str(self.path), flags)) as db:
-                db.set_busy_timeout(_WAIT_FOR_WRITER_MS)
+            reading = flags == apsw.SQLITE_OPEN_READONLY
+            with closing(open_to_read(self.path, flags) if reading else apsw.Connection(str(self.path), flags)) as db:
+                db.set_busy_timeout(WAIT_MS)
                 yield db
         except apsw.BusyError as error:
             raise StormChainError(f"Another build is writing {self.path}. Try again when it has finished.") from error
