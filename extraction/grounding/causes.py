@@ -11,7 +11,7 @@ from ontology.schema import CYCLONE, Schema
 
 Pair = tuple[int, int]
 
-_REACH, _MOST_SPANS = 120, 16
+_REACH = 120
 _POINTS_BACK = re.compile(
     "受[此其它][^，。,]{0,8}?影响|(?<![^，。；！,;!\n ])(?:[因由]此|这[也就直接]{0,2})(?:导致|造成|使得|引发)"
     "|(?<=[。！!]) ?(?:并|进而)?(?:导致|造成|致使|引发)(?![^，。,]{0,20}(?:原因|的))"
@@ -53,7 +53,7 @@ def pointed_causes(passage: Passage, known: Sequence[Pair], schema: Schema) -> I
 
 def _within(spans: Sequence[Span], start: int, end: int) -> range:
     first, last = (bisect_left(spans, offset, key=lambda span: span.start) for offset in (start, end))
-    return range(first, min(last, first + _MOST_SPANS))
+    return range(first, last)
 
 
 def _rank(span: Span, *, storm_first: bool) -> tuple[bool, bool, bool]:

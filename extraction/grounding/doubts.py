@@ -14,6 +14,8 @@ from ontology.schema import CYCLONE, Schema
 _REACH, _OPENING = 60, 120
 _DRILL = re.compile("演练|演习")
 _SUPPOSED = re.compile("(?:模拟|假[设定]).*$|(?:(?:^|[，,；;：: ])如[果遇因若]|一旦|假如|万一|倘若)[^，,；;]{0,24}$")
+_FORECAST = re.compile("将|预[计报测]|[仍或还]有|未来")
+_LIST_GOES_ON = re.compile("[，,、(（]?(?:[和或及到并]|其中|局[部地]|部分|个别|地[区方]|市县|伴?有){0,5}")
 _UNDER_THE_MARK = re.compile("[^。；;]{0,30}?(?:低于|未超过?|未达到?)(?:警戒|汛限|保证)")
 _BYGONE = re.compile("前[几些两]年|[几多]年前|当年|那一?年|往年|以往|以前|曾经|小时候|历史上(?![最第首罕少])|多年来")
 _HABITUAL = re.compile("每[逢当遇年]|每[次到][^，,]{0,4}[雨台汛]|一[下到遇][^，,]{0,4}[雨天]就|逢雨[必就]|往往")
@@ -27,7 +29,10 @@ def restated(passage: Passage) -> tuple[Span, ...]:
     is_a_drill = len(drills) > 1 and drills[0] < _OPENING
     spans = list(passage.spans)
     for index, lead in _reports(passage):
-        if status := "possible" if is_a_drill else _status(passage, index, lead):
+        foreseen = (
+            index and spans[index - 1].status == "possible" and _FORECAST.search(lead) and _continues(passage, index)
+        )
+        if status := "possible" if is_a_drill or foreseen else _status(passage, index, lead):
             spans[index] = replace(spans[index], status=status)
     return tuple(spans)
 
@@ -62,6 +67,13 @@ def _reports(passage: Passage) -> Iterator[tuple[int, str]]:
             span = passage.spans[index]
             if span.kind and span.status == "occurred":
                 yield index, passage.text[max(start, span.start - _REACH) : span.start]
+
+
+def _continues(passage: Passage, index: int) -> bool:
+    """Whether weather goes on a list of weather, and so shares its status: 将有大雨，局部暴雨."""
+    before, span = passage.spans[index - 1 : index + 1]
+    is_weather = all(each.element == "hazard" and each.kind != CYCLONE for each in (before, span))
+    return is_weather and bool(_LIST_GOES_ON.fullmatch(passage.text, before.end, span.start))
 
 
 def _status(passage: Passage, index: int, lead: str) -> Status | None:

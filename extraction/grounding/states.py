@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from extraction.grounding.agencies import agency_of
 from extraction.grounding.passage import Passage
 from extraction.grounding.places import Scene
@@ -14,6 +16,9 @@ from ontology.schema import CYCLONE, Schema
 
 _PLACE_REACH, _AGENCY_REACH = 16, 300
 _IS_AT = re.compile("位于|到达|抵达|[移进]入|移[至到]|中心.{0,8}在")
+_AT = re.compile("[在于]")
+_REACHES = re.compile("登[陆录]|[移进]入|移至|[穿横][过越]")
+_PAUSE = re.compile("[，；,;]")
 _BECOMES = re.compile("[为成至到].?$")
 _OF_THE_CYCLONE = re.compile("中心|台风|风暴|气压|强度|登陆")
 _WEAKEST = {"级": 6, "米/秒": 10, "百帕": 850}  # a smaller figure is a hurricane's category, or the speed of travel
@@ -87,7 +92,9 @@ def _readings(
     """Of two figures for one property, the later is the new one: 从15级增至17级."""
     usual = {each.name for each in schema.classes[CYCLONE].properties if each.default}
     own = (measure for n in moment if n in measures and not _is_a_local_wind(passage, n) for measure in measures[n])
-    return tuple({m.property: m for m in own if m.property in usual and m.value >= _WEAKEST.get(m.unit, 0)}.values())
+    latest = {m.property: m for m in own if m.property in usual and m.value >= _WEAKEST.get(m.unit, 0)}
+    # Agencies give whole numbers, so 173公里/小时 agrees with 48米/秒.
+    return tuple(replace(measure, value=float(round(measure.value))) for measure in latest.values())
 
 
 def _is_a_local_wind(passage: Passage, index: int) -> bool:
@@ -98,20 +105,25 @@ def _is_a_local_wind(passage: Passage, index: int) -> bool:
 
 
 def _place(passage: Passage, index: int, sentence: Sequence[int], scene: Scene) -> Place | None:
-    """Where the centre is. A place further off, or without 位于, is only where the storm is felt."""
+    """Where the centre is. A place that it nears, strikes or leaves is only where it is felt."""
     if not scene.stated or len(scene.places) != 1:
         return None
     own = passage.spans[index]
     nearby = range(max(index - 4, sentence[0]), min(index + 4, sentence[-1]) + 1)
     places = [n for n in nearby if passage.spans[n].element == "place"]
-    if own.element == "action":
-        gaps = (max(passage.spans[n].start - own.end, own.start - passage.spans[n].end) for n in places)
-        return scene.places[0] if any(gap <= _PLACE_REACH for gap in gaps) else None
-    return scene.places[0] if any(_IS_AT.search(passage.before(n, 8)) for n in places) else None
+    if own.element != "action":
+        return scene.places[0] if any(_IS_AT.search(passage.before(n, 8)) for n in places) else None
+    for n in places:
+        place = passage.spans[n]
+        gap = passage.text[min(own.end, place.end) : max(own.start, place.start)]
+        reached = _AT.search(passage.before(n, 2)) or (n > index and _REACHES.search(passage.quote(index)))
+        if reached and len(gap) <= _PLACE_REACH and not _PAUSE.search(gap):
+            return scene.places[0]
+    return None
 
 
 def _grade(passage: Passage, moment: list[int], schema: Schema, *, measured: bool) -> str | None:
-    """The grade that it became (减弱为台风), or else is (强台风级). The 超强台风 before a name may be only its title."""
+    """The grade that it became (减弱为台风), or else is (强台风级). A 超强台风 before a name may be only a title."""
     became = [n for n in reversed(moment) if _BECOMES.search(passage.before(n, 2))]
     given = [n for n in moment if "级" in passage.quote(n)[-1] + passage.after(n, 1)]
     titles = [] if measured else [n for n in moment if "#" not in passage.before(n, 1)]

@@ -72,7 +72,7 @@ def _namings(passage: Passage, posted: datetime | None) -> Iterator[tuple[int, N
             year = _year(lead, passage.after(index, _REACH), posted)
             listed = bool(last and _LISTED.search(lead))
             compared = bool(_COMPARISON.search(lead) or (listed and last and last.compared))
-            past = year < posted.year if year and posted else not year and bool(_RECALL.search(lead))
+            past = year < posted.year if year and posted else not year and _is_recalled(name, lead, posted)
             nouns = (n for n in (index - 1, index + 1) if _touch(passage, index, n))
             called = any(spans[n].kind == CYCLONE for n in (index, *nouns))
             gloss = _GLOSS.match(passage.after(index, _REACH))
@@ -80,6 +80,11 @@ def _namings(passage: Passage, posted: datetime | None) -> Iterator[tuple[int, N
             storm = Storm(name, (index,), year, past or compared, called, tuple(a for a in aliases if a != name))
             yield index, (last := Naming(storm, compared, listed))
             start = spans[index].end
+
+
+def _is_recalled(name: str, lead: str, posted: datetime | None) -> bool:
+    retired = OFFICIAL_NAMES[name].retired if name in OFFICIAL_NAMES else None
+    return bool(_RECALL.search(lead) or (retired and posted and posted.year > retired + 1))
 
 
 def _name(passage: Passage, index: int, lead: str, posted: datetime | None) -> str | None:

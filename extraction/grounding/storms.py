@@ -28,7 +28,7 @@ def tie_storms(
     recalled = {storm.name for storm in storms if storm.recalled}
     counts = Counter(naming.storm.name for naming in namings.values())
     subjects = [naming.storm.name for naming in namings.values() if not naming.compared]
-    current = next((name for name in subjects if name not in recalled), subjects[0] if subjects else None)
+    current = subject = next((name for name in subjects if name not in recalled), None)
     ties: dict[int, Tie] = {}
     for _, indexes in passage.sentences if namings else []:
         named = [index for index in indexes if index in namings and not namings[index].compared]
@@ -42,7 +42,7 @@ def tie_storms(
                 ties[index] = Tie(own.storm.name, True)
             elif storm := nearest or current:
                 ties[index] = Tie(storm, nearest is not None)
-        if nearest and nearest not in recalled:
+        if nearest and (nearest not in recalled or not subject):
             current = nearest
     for cause, effect in causes:
         if (own := namings.get(name_at(passage, cause))) and name_at(passage, effect) not in namings:

@@ -10,7 +10,9 @@ from kg.fusion.events import Event
 from kg.sources import Source
 from ontology.schema import CYCLONE, Relation, Schema
 
-Reason = Literal["not in the ontology", "effect before its cause", "would close a cycle", "in another disaster", "rejected"]
+Reason = Literal[
+    "not in the ontology", "effect before its cause", "would close a cycle", "in another disaster", "rejected"
+]
 
 # The confidence of an inferred link, which is less than one source gives a stated one.
 _TYPICAL, _ALLOWED = 0.4, 0.2

@@ -14,6 +14,8 @@ from kg.sources import Source
 from kg.timing import NEARBY_DAYS, happened, is_upper_bound, stated_period
 from ontology.schema import CYCLONE, Schema
 
+Said = Mention | CycloneState
+
 # Days after a storm's end. Old bulletins are posted again with their 昨天 intact, so a relative date later than
 # the first figure is not believed; what is plainly dated later than the second belongs to something else.
 _BELIEVED = {"hazard": 3, "impact": 5, "response": 10}
@@ -72,27 +74,11 @@ def _most_talked_of(
 def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema: Schema) -> list[Part]:
     home, posted = _home(source), source.time.date() if source.time else None
     parts: dict[object, Part] = {}
-    told: list[Mention | CycloneState] = [*source.reading.mentions, *_names(source), *source.reading.states]
+    told: list[Said] = [*source.reading.mentions, *_names(source), *source.reading.states]
     for said in told:
-        element = schema.classes[said.kind].element if isinstance(said, Mention) else "hazard"
-        itself = isinstance(said, CycloneState) or said.kind == CYCLONE
-        cyclone = cyclones.get((source, said.storm or ""), subject)
+        said, cyclone = _believed(said, source, cyclones.get((source, said.storm or ""), subject), schema)
         day = _stated_day(said, source)
-        trusted = isinstance(said, Mention) and not {"time", "status"}.isdisjoint(said.corrected)
-        if day and posted and not (itself or trusted) and happened(said) and (day - posted).days > _AHEAD[element]:
-            said = replace(said, status="possible")
-        if day and cyclone and element != "response" and not trusted and _is_an_anniversary(said, day, cyclone):
-            said, day = _undated(said, source), None
-        if day and cyclone and cyclone.days:
-            late = (day - cyclone.days.last).days > _BELIEVED[element]
-            apart = not cyclone.days.holds(day, before=_LIFE if itself else _RELATED_BEFORE, after=_RELATED[element])
-            # Damage dated long after the storm was only seen then, unless that is the date of a count.
-            seen_late = late and element == "impact" and not apart and not is_upper_bound(said)
-            if not trusted and (seen_late or (late and said.relative_time) or (apart and itself)):
-                said, day = _undated(said, source), None
-            elif apart:
-                cyclone = None
-        where = () if cyclone and itself else regions(said.place) or home
+        where = () if cyclone and _is_the_cyclone(said) else regions(said.place) or home
         dated = bool(day) and not is_upper_bound(said)
         part = parts.setdefault((cyclone, where, day, dated), Part(source, cyclone, where, day or posted, dated))
         if isinstance(said, Mention):
@@ -102,10 +88,34 @@ def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema:
     return list(parts.values()) or [Part(source, subject, home, posted, False)]
 
 
-def _is_an_anniversary(said: Mention | CycloneState, day: date, cyclone: Disaster) -> bool:
-    """A post years later gives the storm's own day, which reads as a day of the year of posting."""
-    named = isinstance(said, CycloneState) or said.storm_stated
-    return named and cyclone.year is not None and day.year > cyclone.year + 1
+def _believed(said: Said, source: Source, cyclone: Disaster | None, schema: Schema) -> tuple[Said, Disaster | None]:
+    """What is said and its cyclone, once its day has been weighed. What a user has corrected stands."""
+    if not (day := _stated_day(said, source)):
+        return said, cyclone
+    element = schema.classes[said.kind].element if isinstance(said, Mention) else "hazard"
+    itself = _is_the_cyclone(said)
+    trusted = isinstance(said, Mention) and not {"time", "status"}.isdisjoint(said.corrected)
+    ahead = source.time and (day - source.time.date()).days > _AHEAD[element]
+    if ahead and happened(said) and not (itself or trusted):
+        said = replace(said, status="possible")
+    if cyclone and cyclone.year and day.year > cyclone.year + 1:
+        # A post years later gives the storm's own day, which reads as a day of the year of posting.
+        if isinstance(said, Mention) and not said.storm_stated:
+            return said, None
+        return said if trusted or element == "response" else _undated(said, source), cyclone
+    if not (cyclone and cyclone.days):
+        return said, cyclone
+    late = (day - cyclone.days.last).days > _BELIEVED[element]
+    apart = not cyclone.days.holds(day, before=_LIFE if itself else _RELATED_BEFORE, after=_RELATED[element])
+    # Damage dated long after the storm was only seen then, unless that is the date of a count.
+    seen_late = late and element == "impact" and not apart and not is_upper_bound(said)
+    if not trusted and (seen_late or (late and said.relative_time) or (apart and itself)):
+        return _undated(said, source), cyclone
+    return said, None if apart else cyclone
+
+
+def _is_the_cyclone(said: Said) -> bool:
+    return isinstance(said, CycloneState) or said.kind == CYCLONE
 
 
 def _names(source: Source) -> list[Mention]:
@@ -118,7 +128,7 @@ def _names(source: Source) -> list[Mention]:
     ]
 
 
-def _stated_day(said: Mention | CycloneState, source: Source) -> date | None:
+def _stated_day(said: Said, source: Source) -> date | None:
     """A vague time such as 1998年 still tells an old disaster from today's."""
     time = said.time
     if (
@@ -130,6 +140,6 @@ def _stated_day(said: Mention | CycloneState, source: Source) -> date | None:
     return None
 
 
-def _undated(said: Mention | CycloneState, source: Source) -> Mention | CycloneState:
+def _undated(said: Said, source: Source) -> Said:
     posted = Period(source.time, source.time, "posted") if source.time else None
     return replace(said, time=posted, as_of=None) if isinstance(said, Mention) else replace(said, time=None)

@@ -57,11 +57,13 @@ def _is_an_episode(episode: Disaster, schema: Schema) -> bool:
 
 
 def _stands_alone(mention: Mention, episode: Disaster, schema: Schema) -> bool:
-    """A bare response, or undated weather that has nothing to do with rain, makes no rainfall episode."""
+    """A bare response, bare damage abroad, or undated weather unrelated to rain makes no rainfall episode."""
     kind = schema.classes[mention.kind]
-    if mention.measures or mention.level or kind.own or kind.element == "impact":
+    if mention.measures or mention.level or kind.own:
         return True
-    wet = schema.is_a(kind.name, RAIN) or kind.name in schema.classes[RAIN].may_cause
+    if kind.element == "impact":
+        return not (mention.place and mention.place.country)
+    wet = schema.is_a(kind.name, RAIN) or kind.name in schema.classes[RAIN].typically_causes
     return kind.element == "hazard" and (wet or episode.kind == "typhoon" or bool(occurrence(mention)))
 
 

@@ -13,6 +13,9 @@ from kg.timing import happened, stated_period
 from ontology.schema import LANDFALL
 
 _LONGEST_STATE, _LONGEST_FORECAST = timedelta(days=1), timedelta(days=2)
+_GENESIS = "genesis"
+# Posts use these of any storm that they feel, so with no position or reading they say nothing of its course.
+_VAGUE_ACTIONS = {"approach", "departure", "moving", "passing", "striking", "turning", None}
 _STRAY_SHARE, _STRAY_DAYS = 0.15, 4
 
 
@@ -45,6 +48,8 @@ def course(disaster: Disaster) -> list[State]:
         step.add(report)
     landfalls = by_action[LANDFALL]
     by_action[LANDFALL] = [step for step in landfalls if not any(_is_stray(step, other) for other in landfalls)]
+    first_landfall = min((step.period.end for step in landfalls), default=datetime.max)
+    by_action[_GENESIS] = [step for step in by_action[_GENESIS] if step.period.end < first_landfall]
     steps = (step for alike in by_action.values() for step in alike)
     reported = [state for step in steps for state in by_agency("reported", step.period, step.reports)]
     return sorted([*reported, *map(fixed, disaster.fixes)], key=_order)
@@ -54,8 +59,7 @@ def forecasts(disaster: Disaster) -> list[State]:
     """What was expected of it, for each time, action and place, and each day on which that was said."""
     groups: dict[tuple[Period, object], list[Report]] = defaultdict(list)
     for period, (source, said) in _dated(disaster, _LONGEST_FORECAST):
-        says_something = said.action == LANDFALL or said.place or said.point or said.grade or said.measures
-        if said.status == "possible" and says_something and not (source.time and source.time > period.end):
+        if said.status == "possible" and not (source.time and source.time > period.end):
             place = said.place and above_township(said.place)
             groups[period, (said.action, place, source.time and source.time.date())].append(Report(source, said))
     return sorted(
@@ -66,7 +70,8 @@ def forecasts(disaster: Disaster) -> list[State]:
 def _dated(disaster: Disaster, longest: timedelta) -> Iterator[tuple[Period, Report]]:
     for part in disaster.parts:
         for said in part.states:
-            if (period := stated_period(said)) and period.end - period.start <= longest:
+            telling = said.action not in _VAGUE_ACTIONS or said.place or said.point or said.measures
+            if telling and (period := stated_period(said)) and period.end - period.start <= longest:
                 yield period, Report(part.source, said)
 
 

@@ -55,3 +55,9 @@ def test_of_two_opposed_links_the_better_attested_stays():
     assert built.turned_away == {"would close a cycle": 1}
     [link] = [edge.properties for edge in built.graph.edges if edge.type == "INDUCES"]
     assert (link["sources"], link["confidence"]) == (2, 0.91)
+
+
+def test_a_toll_that_places_share_gets_one_link_and_not_one_from_each():
+    places = "[安阳:place]、[鹤壁:place]、[焦作:place]"
+    built = Built(("2021-07-20 10:00", f"[暴雨:Rainstorm>a]造成{places}等市共[3万人受灾:Affected<a]"))
+    assert [basis for *_, basis in built.links()] == ["stated"]

@@ -158,3 +158,29 @@ def test_who_responded_and_what_was_hit_are_nodes():
     assert [(asset["name"], asset["type"]) for asset in built.out(damage, "AFFECTS")] == [("京广路隧道", "Tunnel")]
     assert [actor["name"] for actor in built.out(activation, "CARRIED_OUT_BY")] == ["郑州市防指"]
     assert activation["level"] == "Ⅰ级"
+
+
+def warning(hour, words, status=""):
+    return f"2021-07-20 {hour}:30", f"[郑州市气象台:org][今天{hour}时:time][郑州:place][{words}:Warning{status}]"
+
+
+def test_warnings_of_one_colour_are_told_apart_by_hazard_and_lifted_one_by_one():
+    built = Built(
+        warning(10, "雷电黄色预警"),
+        warning(11, "暴雨黄色预警"),
+        warning(12, "黄色预警"),
+        warning(16, "暴雨预警", "-"),
+    )
+    found = {(w["warns_of"], w["level"], w["sources"], w.get("ended_by")) for w in built.nodes("Warning")}
+    assert found == {("Convection", "黄色", 1, None), ("Rainstorm", "黄色", 3, datetime(2021, 7, 20, 16))}
+
+
+def test_a_warning_issued_again_is_no_longer_lifted():
+    built = Built(warning(10, "暴雨黄色预警"), warning(12, "暴雨黄色预警", "-"), warning(18, "暴雨黄色预警信号"))
+    assert ["ended_by" in event for event in built.nodes("Warning")] == [False]
+
+
+def test_an_events_confidence_grows_with_independent_sources_and_not_with_copies():
+    posts = [rain("2021-07-20 10:00", "今天", wording=wording) for wording in ("暴雨", "暴雨", "强降水", "特大暴雨")]
+    found = [Built(*posts[:count]).nodes("Rainstorm")[0]["confidence"] for count in (1, 2, 3, 4)]
+    assert found == [0.7, 0.7, 0.91, 0.97]

@@ -20,6 +20,8 @@ _FORECASTING = re.compile("预计|预报|预测|未来")
 _BYGONE = re.compile("当年|那年|那一年|往年|曾经|历史上|上一?次|此前|以前|前期")
 _NOW = re.compile("目前|现在|如今|当前|眼下|现已")
 _NEW_SCENE = re.compile("\n|[。！？!?】] ?(?:近日|近期|连日|这几天|今年)")
+# What is done about the “6·16”特大暴雨 is done later.
+_DATES_THE_DISASTER = re.compile('[”"]|[^，。,]{0,12}(?:发生以来|过后)')
 _ALREADY_OVER = re.compile('(?:[“"「].{1,4}[”"」])?#? ?(?:过境?|离开|退去)之?后')
 
 
@@ -85,6 +87,8 @@ class _Binder(Struct, frozen=True):
             if sentence - time.sentence > MEMORY or event.start - time.end > _MOST_CHARACTERS:
                 return None
             between = self.text[time.end : event.start]
+            if event.element == "response" and _DATES_THE_DISASTER.match(self.text, time.end):
+                return None
             if time.clause == clause:
                 return None if time.recalled and PRESENT.search(between) else time
             if time.role == "aside" or not self._suits(time, event):
