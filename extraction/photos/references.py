@@ -60,6 +60,7 @@ def read_references(folder: Path, system: System, index: Index) -> References:
 def _rows(table: Path) -> Iterator[tuple[Path, Point]]:
     """Nothing, for a table that does not name files."""
     text = decode(table.read_bytes(), str(table)).lstrip("\ufeff")
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # so an unclosed quote is reported as its row
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     header = [name.strip().lower() for name in next(rows, [])]

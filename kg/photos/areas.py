@@ -84,5 +84,5 @@ def sampling_points(words: str, atlas: Atlas) -> list[Point]:
     if isinstance(area, Vicinity) and (points := area.sampling_points(atlas.roads().values())):
         return points
     raise StormChainError(
-        f"No road is known at {words}. Name a road or a spot, and give --places an OpenStreetMap or GeoJSON file of roads."
+        f"No road is known at {words}. Name a road or spot, and give --places a map of roads (OSM or GeoJSON)."
     )

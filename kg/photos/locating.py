@@ -10,7 +10,7 @@ import msgspec
 from extraction.photos.files import UnreadableError, photos_and_videos
 from kg.photos.areas import Area, area_of
 from kg.photos.posts import Posts
-from kg.photos.refining import KIND, Sighting, scenes
+from kg.photos.refining import PHOTO, Sighting, scenes
 from kg.photos.street_views import StreetViews
 from kg.places.atlas import Atlas
 from kg.sources import Record
@@ -76,7 +76,7 @@ class Photos:
             if post:
                 sightings[_key(post, file)] = msgspec.json.encode(Sighting(fix.confidence, fix.point))
         if self._folder and sightings:
-            rederive(self._folder, lambda records: records.attach(KIND, sightings), progress=progress)
+            rederive(self._folder, lambda records: records.attach(PHOTO, sightings), progress=progress)
         return answers
 
     def forget(self, paths: Sequence[Path]) -> int:
@@ -86,9 +86,9 @@ class Photos:
         starts = [_key(post, file) for file, post in self._showings(paths) if post]
         with self._folder.reading() as stored:
             wanted = tuple(starts if paths else (post.key for post in self._chosen))
-            keys = [key for key in stored.attached(KIND) if key.startswith(wanted)]
+            keys = [key for key in stored.attached(PHOTO) if key.startswith(wanted)]
         if keys:
-            rederive(self._folder, lambda records: records.detach(KIND, keys))
+            rederive(self._folder, lambda records: records.detach(PHOTO, keys))
         return len(keys)
 
     def _showings(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Record | None]]:

@@ -9,8 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from extraction.grounding.places import gazetteer
-from extraction.grounding.places.extents import division_at
+from extraction.grounding.places.extents import division_at, may_hold
 from extraction.grounding.places.geodesy import Point
+from extraction.grounding.places.spots import is_far
 from extraction.records import Mention, Place, Reading
 from kg.nesting import contains, is_specific
 from kg.sources import Source
@@ -20,7 +21,7 @@ from ontology.schema import CYCLONE
 if TYPE_CHECKING:
     from kg.places.atlas import Atlas
 
-KIND = "photo"  # of the attachments, whose keys are `document key/file digest`
+PHOTO = "photo"  # of the attachments, whose keys are `document key/file digest`
 
 
 class Sighting(NamedTuple):
@@ -69,8 +70,18 @@ def _can_be_seen(mention: Mention) -> bool:
 def _moves(reading: Reading, point: Point, atlas: "Atlas") -> dict[Place | None, Place]:
     if places := scenes(reading):
         return {place: gazetteer().photographed(place.code, *point) for place in _shown(places, point, atlas)}
-    code = division_at(point)
+    code = _place_for_unplaced([mention for mention in reading.mentions if _can_be_seen(mention)], point)
     return {None: gazetteer().photographed(code, *point)} if code else {}
+
+
+def _place_for_unplaced(mentions: Sequence[Mention], point: Point) -> str | None:
+    """The photo supplies the city, unless the text names several roads, or a district whose namesakes are all far."""
+    spots = {mention.spot for mention in mentions if mention.spot}
+    namesakes = {code for mention in mentions for code in mention.place_candidates}
+    city = division_at(point)
+    if not city or len(spots) > 1 or (namesakes and not any(may_hold(code, point) for code in namesakes)):
+        return None
+    return gazetteer().named(city, *spots).code if spots and not is_far(*spots) else city
 
 
 def _shown(places: Iterable[Place], point: Point, atlas: "Atlas") -> list[Place]:
