@@ -28,7 +28,7 @@ def language_model(command: Command) -> Command:
     url = click.option(
         "--llm",
         metavar="URL",
-        help="Send the texts to this OpenAI-compatible server, for keywords and events. A key goes in STORMCHAIN_LLM_KEY.",
+        help="Send the texts to this OpenAI-compatible server for keywords and events, with STORMCHAIN_LLM_KEY.",
     )
     model = click.option("--llm-model", metavar="NAME", help="The model to ask, where the server has several.")
     seconds = click.FloatRange(0, 3600, min_open=True)

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple, get_args
 import pandas as pd
 
 from app.printing.terminal import print_json, print_table, printable, say
-from app.wording import moment
 from kg.opinion.analysis import Opinion
 from kg.opinion.bursts import Model
 from kg.opinion.clusters import Method
@@ -103,5 +102,5 @@ def _cell(column: str, value: Any, everything: bool) -> object:
     if isinstance(value, list):
         return "、".join(value if everything else value[:_MOST_WORDS])
     if isinstance(value, datetime):
-        return f"{value.year}-{moment(value)}"
+        return f"{value:%Y-%m-%d %H:%M}"
     return value.isoformat() if hasattr(value, "isoformat") else value

@@ -8,32 +8,30 @@ from typing import get_args
 
 import pandas as pd
 
-from kg.exports.index import Index
 from kg.opinion.bursts import Model, find_bursts
 from kg.opinion.choices import stored_opinion
 from kg.opinion.clusters import Method, cluster_texts
-from kg.opinion.emotions import Breakdown, count_emotions, place_name
+from kg.opinion.emotions import TALLIED, Breakdown, count_emotions, place_name, sum_emotions
 from kg.opinion.heat import daily_heat, stage_totals
-from kg.opinion.keywords import Candidates
+from kg.opinion.keywords import BETWEEN_KEYWORDS, Candidates
 from kg.opinion.lists import is_telling
 from kg.opinion.polarity import POLARITIES, features, naive_bayes
 from kg.opinion.scope import Scope, as_days
-from kg.opinion.texts import Text
+from kg.opinion.texts import Phase, Text
 from kg.opinion.themes import find_themes
 from kg.opinion.voices import Voice
 from kg.workspace.folder import Folder
 from ontology.errors import StormChainError
 
-_WORDS_A_SIDE = 10
+_WORDS_A_SIDE, _LEAST_SCORE = 10, 0.3
 
 
 class Opinion:
-    """It reads the graph once, so make a new one after a build. Copies of a text count only in `heat` and `stages`."""
+    """It keeps what it has read, so make a new one after a build. Copies of a text count only in `heat` and `stages`."""
 
     def __init__(self, folder: Folder, name: str | None = None, *, during: Sequence[date | str] | None = None) -> None:
         self._folder = folder
         self._scope = Scope(folder, name, None if during is None else as_days(during))
-        self._index: Index = self._scope.index
         self.disaster, self.during, self.notes = self._scope.disaster, self._scope.during, self._scope.notes()
 
     def texts(self) -> pd.DataFrame:
@@ -57,8 +55,10 @@ class Opinion:
         """How many texts have each emotion. `type` is an event's class, and `voice` keeps one voice's texts alone."""
         _check("by", by, get_args(Breakdown))
         _check("voice", voice or "unknown", get_args(Voice))
-        phases = {text: phase for text, phase in self._scope.phases.items() if voice in (None, text.voice)}
-        return count_emotions(phases, by, self._index)
+        if by in TALLIED:
+            tallies = self._scope.tallies
+            return sum_emotions(tallies[tallies["voice"] == voice] if voice else tallies, by)
+        return count_emotions((t for t in self._scope.texts if voice in (None, t.voice)), by, self._scope.index)
 
     def polarity(self) -> pd.DataFrame:
         """Each day's texts by polarity, their mean intensity, and the summed intensity of each side."""
@@ -77,18 +77,23 @@ class Opinion:
             (side, word, round(scores[word], 3), used[word])
             for side, sign in (("positive", 1), ("negative", -1))
             for word in sorted(scores, key=lambda word: (-sign * scores[word], word))[:_WORDS_A_SIDE]
-            if sign * scores[word] > 0.5
+            if sign * scores[word] > _LEAST_SCORE
         ]
         return pd.DataFrame(rows, columns=["polarity", "word", "score", "texts"])
 
     def themes(self) -> pd.DataFrame:
         """The top ten themes of each phase. `texts` counts those that use any of a theme's keywords."""
-        with self._folder.reading() as records:
-            terms = Candidates(stored_opinion(records).keywords)
-        rows = [
-            (theme.phase, theme.rank, theme.keywords[0], len(theme.texts), theme.keywords, theme.texts[0].words)
-            for theme in find_themes(self._scope.phases, terms)
-        ]
+        if self.disaster and not self._scope.given:
+            kept = self._scope.kept("(n:Theme)-[:THEME_OF]->(d:Disaster)")
+            rows = [
+                (t["phase"], t["rank"], t["name"], t["texts"], t["keywords"].split(BETWEEN_KEYWORDS), t["example"])
+                for t in sorted(kept, key=lambda theme: (get_args(Phase).index(theme["phase"]), theme["rank"]))
+            ]
+        else:
+            with self._folder.reading() as records:
+                terms = Candidates(stored_opinion(records).keywords)
+            found = find_themes(self._scope.phases, terms)
+            rows = [(t.phase, t.rank, t.keywords[0], t.texts, t.keywords, t.example) for t in found]
         return pd.DataFrame(rows, columns=["phase", "rank", "theme", "texts", "keywords", "example"])
 
     def clusters(self, method: Method = "kmeans") -> pd.DataFrame:
@@ -105,14 +110,14 @@ class Opinion:
         _check("model", model, get_args(Model))
         rows = []
         for (kind, term), start, end, weight, level, texts, events in find_bursts(self._scope.texts, model):
-            names = [f"{place_name(e, self._index) or ''} {e.properties['name']}".strip() for e in events]
+            names = [f"{place_name(e, self._scope.index) or ''} {e.properties['name']}".strip() for e in events]
             rows.append((term, kind, start, end, round(weight, 1), level, len(texts), names, [e.key for e in events]))
         columns = ["term", "kind", "start", "end", "weight", "level", "texts", "events", "event_ids"]
         return pd.DataFrame(rows, columns=columns)
 
     def heat(self) -> pd.DataFrame:
         """Each day's posts, reposts and comments, their weighted `score`, that scaled from 0 to 100, and its stage."""
-        return daily_heat(self._scope.posts)
+        return daily_heat(self._scope.tallies)
 
     def stages(self) -> pd.DataFrame:
         """The days and totals of each stage of the heat."""

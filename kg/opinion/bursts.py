@@ -19,7 +19,7 @@ Model = Literal["two-state", "infinite"]
 Term = tuple[Literal["class", "word"], str]
 
 _HOUR, _DAY = timedelta(hours=1), timedelta(days=1)
-_HOURLY_SPAN, _MOST_WITHOUT_CLOCK = timedelta(days=14), 0.1
+_MOST_HOURS, _MOST_WITHOUT_CLOCK = 1000, 0.1
 _LONGEST_SILENCE = timedelta(days=3)
 _LEAST_TEXTS = 4
 _MOST_TERMS, _TERMS_AT_ONCE = 5000, 250
@@ -73,11 +73,10 @@ def find_bursts(texts: Sequence[Text], model: Model) -> list[Burst]:
 
 
 def _batches(dated: list[tuple[datetime, Text]]) -> tuple[timedelta, dict[datetime, list[Text]]]:
-    """By the hour for a storm of a few days. By the day for anything longer, or where texts have only their day."""
-    times = sorted(when for when, _ in dated)
-    core = times[len(times) // 10 : len(times) - len(times) // 10]
-    without_clock = sum(when.time() == time.min for when in times)
-    hourly = bool(core) and core[-1] - core[0] <= _HOURLY_SPAN and without_clock <= _MOST_WITHOUT_CLOCK * len(times)
+    """By the hour, unless that makes too many batches, or the texts have only their day."""
+    hours = {(when.date(), when.hour) for when, _ in dated}
+    without_clock = sum(when.time() == time.min for when, _ in dated)
+    hourly = len(hours) <= _MOST_HOURS and without_clock <= _MOST_WITHOUT_CLOCK * len(dated)
     batches = defaultdict(list)
     for when, text in dated:
         if not hourly:

@@ -13,7 +13,7 @@ Method = Literal["kmeans", "dbscan"]
 _LEAST_TEXTS = 5
 _MOST_WORDS = 5000
 _MOST_CLUSTERS, _DIMENSIONS = 16, 50
-_RADIUS = 0.5  # of cosine distance
+_RADIUS = 0.6  # of cosine distance
 _WORKING_MEGABYTES = 64
 _WORDS_KEPT, _TEXTS_KEPT = 8, 3
 

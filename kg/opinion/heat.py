@@ -5,19 +5,15 @@ from itertools import pairwise
 
 import pandas as pd
 
-from kg.graph import Node
-from kg.opinion.texts import count, when
-
 _WEIGHTS = {"posts": 0.4, "reposts": 0.35, "comments": 0.25}
 # The paper reads its stages off a chart. These heats, out of 100, part its stages' daily figures.
 _OUTBREAK, _RECURRENCE = 30, 10
 
 
-def daily_heat(posts: Sequence[Node]) -> pd.DataFrame:
+def daily_heat(tallies: pd.DataFrame) -> pd.DataFrame:
     """A row for every day from the first post to the last. Reposts and comments count on their post's day."""
-    dated = [(time, 1, count(post, "reposts"), count(post, "comments")) for post in posts if (time := when(post))]
-    rows = pd.DataFrame(dated, columns=["day", *_WEIGHTS]).astype({"day": "datetime64[s]"})
-    days = rows.set_index("day").astype("int64").resample("D").sum()
+    posted = tallies[tallies["day"].notna() & (tallies["posts"] > 0)]
+    days = posted.set_index("day")[list(_WEIGHTS)].resample("D").sum()
     score = days.dot(pd.Series(_WEIGHTS))
     spread = score.max() - score.min()
     heat = 100 * (score - score.min()) / spread if spread else score * 0 + 100

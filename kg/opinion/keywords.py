@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
+from heapq import nsmallest
+from itertools import chain
 from math import sqrt
 
 from ahocorasick_rs import AhoCorasick, Implementation, MatchKind
@@ -14,15 +16,19 @@ from extraction.grounding.passage import Passage
 from extraction.grounding.topics import hashtags
 from extraction.language_model.answers import Keyword
 from extraction.word_vectors import word_vectors
-from kg.opinion.lists import is_telling, word_list
+from kg.opinion.lists import is_telling, word_lines, word_list
 from kg.opinion.texts import Text
 
-# What is in a text but is not its wording: a link, an account's name, an emoticon.
-FURNITURE = re.compile(r"https?://[!-~]+|@[\w-]{1,30}|\[\w{1,8}\]")
+# What is in a text but is not its wording: a link, an account's name, an emoticon, an icon's code.
+FURNITURE = re.compile(r"https?://[!-~]+|@[\w-]{1,30}|\[\w{1,8}\]|&?#xe[0-9a-f]{3};")
+BETWEEN_KEYWORDS = "、"
 _TRAIN_OR_ROAD = re.compile(r"(?<![A-Za-z0-9])[A-Z]\d{2,4}(?=次|列车|乘|国道|省道|高速)")
 _DIVISION = re.compile(r"(?<=..)(?:特别行政区|(?:壮族|回族|维吾尔)?自治区|[省市区县])$")
-_LEAST_EACH_HOUR = 5
-_HASHTAG_WEIGHT, _NAME_WEIGHT, _WORD_WEIGHT = 3.0, 2.0, 1.0
+_EACH_HOUR = 5
+# A long text says what it is about at its start.
+_MOST_CHARACTERS = 250
+# A word of the disaster, or the name of a cyclone or train, says more than a place or any other word.
+_HASHTAG_WEIGHT, _TOPIC_WEIGHT, _WORD_WEIGHT = 3.0, 2.0, 1.0
 
 # A text's candidate keywords, each with the weight of its kind.
 Terms = Mapping[str, float]
@@ -35,7 +41,7 @@ class Candidates(dict[Text, Terms]):
         self._answers = answers
 
     def __missing__(self, text: Text) -> Terms:
-        answered = {keyword.name: _HASHTAG_WEIGHT for keyword in self._answers.get(text.node.key, ())}
+        answered = {_as_keyword(keyword.name): _HASHTAG_WEIGHT for keyword in self._answers.get(text.node.key, ())}
         self[text] = answered or terms_of(text)
         return self[text]
 
@@ -47,16 +53,18 @@ def terms_of(text: Text) -> Terms:
     named = [*cyclones, *(str(event.properties["name"]) for event in text.events)]
     terms = {}
     for hashtag in tags_in(words):
-        # A text that is nothing but its hashtag was judged relevant on that alone.
-        if hashtag == words.strip() or _topic_words().search(hashtag) or any(name in hashtag for name in named):
-            terms[hashtag[1:-1].strip()] = _HASHTAG_WEIGHT
+        if _holds_topic(hashtag) or _TRAIN_OR_ROAD.search(hashtag) or any(name in hashtag for name in named):
+            terms[_as_keyword(hashtag)] = _HASHTAG_WEIGHT
         else:
             words = words.replace(hashtag, " ")
     places = (_DIVISION.sub("", str(place.properties["name"])) for place in text.places)
-    names = [name for name in (*named, *places, *_TRAIN_OR_ROAD.findall(words)) if name in words]
-    automaton, weights = _vocabulary()
-    found = {word: weight for word in set(automaton.find_matches_as_strings(words)) if (weight := weights[word])}
-    return found | dict.fromkeys(names, _NAME_WEIGHT) | terms
+    lead = words[:_MOST_CHARACTERS]
+    found = {word: weight for word in _vocabulary().find_matches_as_strings(lead) if (weight := _weight(word))}
+    found |= {place: _WORD_WEIGHT for place in places if place in lead}
+    synonyms, heads = _synonyms()
+    topics = [*(name for name in cyclones if name in words), *_TRAIN_OR_ROAD.findall(lead)]
+    topics += map(heads.__getitem__, synonyms.find_matches_as_strings(lead))
+    return found | dict.fromkeys(topics, _TOPIC_WEIGHT) | terms
 
 
 def tags_in(words: str) -> list[str]:
@@ -72,35 +80,51 @@ def hours(texts: Iterable[Text]) -> dict[datetime | None, list[Text]]:
 
 def quota(texts: int) -> int:
     """The paper takes five keywords an hour. A busy hour gets more, as does a whole day whose texts have no clock."""
-    return max(_LEAST_EACH_HOUR, round(3 * sqrt(texts)))
+    return round(_EACH_HOUR * sqrt(texts))
 
 
 def hourly_keywords(texts: Sequence[Text], terms: Mapping[Text, Terms]) -> dict[str, float]:
-    """Each keyword's weighted frequency, over the hours in which it leads. It must recur in `texts`."""
-    overall = Counter(term for text in texts for term in terms[text])
+    """Each keyword's weighted frequency, over the hours in which it leads. A text that was copied counts double."""
+    overall = Counter(chain.from_iterable(terms[text] for text in (*texts, *(text for text in texts if text.copies))))
     keywords: dict[str, float] = defaultdict(float)
     for hour in hours(texts).values():
         scores: dict[str, float] = defaultdict(float)
         for text in hour:
             for term, weight in terms[text].items():
-                scores[term] += weight
-        ranked = sorted((-score, -overall[term], term) for term, score in scores.items() if overall[term] > 1)
-        for *_, term in ranked[: quota(len(hour))]:
+                scores[term] += 2 * weight if text.copies else weight
+        recurring = [(-score, -overall[term], term) for term, score in scores.items() if overall[term] > 1]
+        for *_, term in nsmallest(quota(len(hour)), recurring):
             keywords[term] += scores[term]
     return keywords
 
 
-@cache
-def _topic_words() -> re.Pattern[str]:
-    return re.compile("|".join(sorted(word_list("topic-words"))))
+def _as_keyword(phrase: str) -> str:
+    return phrase.strip("# ").replace(BETWEEN_KEYWORDS, "，")
+
+
+def _holds_topic(words: str) -> bool:
+    return bool(_topic_words().find_matches_as_indexes(words))
 
 
 @cache
-def _vocabulary() -> tuple[AhoCorasick, dict[str, float]]:
-    """Common words are matched too, with no weight, so that no keyword is cut out across them."""
-    words = sorted({word for word in word_vectors().words if len(word) > 1} | word_list("stop-words"))
-    weights = {
-        word: is_telling(word) * (_NAME_WEIGHT if _topic_words().search(word) else _WORD_WEIGHT) for word in words
-    }
+def _topic_words() -> AhoCorasick:
+    return AhoCorasick(sorted(word_list("topic-words")))
+
+
+@cache
+def _synonyms() -> tuple[AhoCorasick, dict[str, str]]:
+    heads = {word: line[0] for line in word_lines("synonyms") for word in line}
+    return AhoCorasick(list(heads), MatchKind.LeftmostLongest, store_patterns=True), heads
+
+
+@cache
+def _weight(word: str) -> float:
+    return 0 if not is_telling(word) else _TOPIC_WEIGHT if _holds_topic(word) else _WORD_WEIGHT
+
+
+@cache
+def _vocabulary() -> AhoCorasick:
+    """Common words are matched too, though they have no weight, so that no keyword is cut out across them."""
+    words = [word for word in (*word_vectors().words, *word_list("stop-words")) if len(word) > 1]
     quick_to_make = Implementation.NoncontiguousNFA
-    return AhoCorasick(words, MatchKind.LeftmostLongest, store_patterns=True, implementation=quick_to_make), weights
+    return AhoCorasick(words, MatchKind.LeftmostLongest, store_patterns=True, implementation=quick_to_make)

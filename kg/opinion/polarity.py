@@ -19,7 +19,7 @@ TABLE = DATA / "polarity.tsv"
 
 # The table's row of how many texts each polarity had.
 _TEXTS = "#texts"
-_SMOOTHING = 1
+_SMOOTHING, _DOUBT = 1, 10
 _NEGATIONS = frozenset(("不", "没", "没有", "别", "不要", "不太", "不会", "不是", "不用"))
 _MARKS = re.compile(r"\[[^][]+\]|[！？!?…~]")
 
@@ -59,6 +59,7 @@ class NaiveBayes:
         self._rows = {word: row for row, word in enumerate(word for word in counts if word != _TEXTS)}
         smoothed = np.array([counts[word] for word in self._rows]) + _SMOOTHING
         self._likelihoods = smoothed / smoothed.sum(axis=0)
+        self._counts = counts
         self._priors = np.log(counts[_TEXTS])
 
     def judge(self, found: Iterable[str]) -> Leaning:
@@ -70,11 +71,12 @@ class NaiveBayes:
         return Leaning(POLARITIES[logs.argmax()], float((odds[0] - odds[2]) / odds.sum()))
 
     def score(self, word: str) -> float:
-        """From -1 for a word of negative texts alone to 1 for a word of positive ones."""
+        """From -1 for a word of negative texts alone to 1 for one of positive texts. A rare word is drawn towards 0."""
         if word not in self._rows:
             return 0.0
         positive, neutral, negative = self._likelihoods[self._rows[word]].tolist()
-        return float((positive - negative) / (positive + neutral + negative))
+        seen = sum(self._counts[word])
+        return float((positive - negative) / (positive + neutral + negative) * seen / (seen + _DOUBT))
 
 
 @cache

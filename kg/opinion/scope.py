@@ -1,55 +1,84 @@
-"""The texts that an analysis covers, their phases, and what they lack."""
+"""The texts that an analysis covers: one disaster's, or with no name all of them, each in its own disaster's phases."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
 
 from kg.exports.index import Index
-from kg.graph import Node
-from kg.opinion.texts import Text, by_disaster, count, days_during, read_texts, when
+from kg.opinion.tallies import COUNTS, EMOTIONS
+from kg.opinion.texts import Phase, Text, by_disaster, own_days, phase_on, read_texts
 from kg.timing import Days
 from kg.views.disasters import find_disaster, list_disasters
 from kg.workspace.folder import Folder
 from ontology.errors import StormChainError
 
 _FEW = 20
-_FILES_NAMED = 3
 
 
 class Scope:
-    """One disaster's texts, or with no name all of them, each then in the phases of its own disaster."""
+    """The whole graph is read only when something needs the texts themselves."""
 
-    def __init__(self, folder: Folder, name: str | None, during: Days | None = None) -> None:
-        store = folder.store()
-        self.disaster = find_disaster(list_disasters(store), name) if name else None
-        self.index = Index(store.read())
-        self.texts = read_texts(self.index)
-        if self.disaster:
-            self.texts = by_disaster(self.texts, self.index).get(self.disaster.id, [])
-            during = during or days_during(self.index.nodes[self.disaster.id])
-        self.during = during
-        self.phases = {text: text.phase(during if during or name else _own_days(text)) for text in self.texts}
-        # A post known only from being quoted was not collected, and nor were others like it.
-        self.posts = [p for text in self.texts for p in (text.node, *text.copies) if "quoted" not in p.properties]
+    def __init__(self, folder: Folder, name: str | None, given: Days | None = None) -> None:
+        self._store = folder.store()
+        self.disaster = find_disaster(list_disasters(self._store), name) if name else None
+        self.given = given
+        self.during = given or self._kept_days()
+
+    @cached_property
+    def index(self) -> Index:
+        return Index(self._store.read())
+
+    @cached_property
+    def texts(self) -> list[Text]:
+        texts = read_texts(self.index)
+        return by_disaster(texts, self.index).get(self.disaster.id, []) if self.disaster else texts
+
+    @cached_property
+    def phases(self) -> dict[Text, Phase]:
+        alike = self.disaster or self.given
+        return {text: phase_on(text.time, self.during if alike else own_days(text)) for text in self.texts}
+
+    @cached_property
+    def tallies(self) -> pd.DataFrame:
+        rows = self.kept("(n:Tally)-[:TALLY_OF]->(d:Disaster)" if self.disaster else "(n:Tally {scope: 'workspace'})")
+        table = pd.DataFrame(rows, columns=["day", "phase", "voice", *COUNTS])
+        if self.given:
+            table["phase"] = [
+                phase_on(datetime.fromisoformat(r["day"]) if "day" in r else None, self.given) for r in rows
+            ]
+        return table.astype({"day": "datetime64[s]", **dict.fromkeys(COUNTS, "int64")})
+
+    def kept(self, pattern: str) -> list[dict[str, Any]]:
+        """The properties of each node `n` in a pattern, where `d` is this disaster."""
+        condition, given = (" WHERE d.id = $id", {"id": self.disaster.id}) if self.disaster else ("", {})
+        return [row["n"]["properties"] for row in self._store.query(f"MATCH {pattern}{condition} RETURN n", given).rows]
 
     def notes(self) -> list[str]:
         """What a reader must know of the input to read the results."""
-        if not self.posts:
+        rows = self.tallies
+        posts, texts, uncounted = (int(rows[name].sum()) for name in ("posts", "texts", "uncounted"))
+        if not posts:
             return ["There are no relevant texts to analyse."]
         notes = []
-        if len(self.texts) < _FEW:
-            notes.append(f"Independent texts: only {len(self.texts)}, too few for themes, clusters or bursts to tell.")
-        if undated := sum(when(post) is None for post in self.posts):
+        if texts < _FEW:
+            notes.append(f"Independent texts: only {texts}, too few for themes, clusters or bursts to tell much.")
+        if undated := rows.loc[rows["day"].isna(), "posts"].sum():
             notes.append(f"Texts with no time: {undated:,}. They are in no day, phase or burst.")
-        if unfelt := sum("emotion" not in post.properties for post in self.posts):
+        if unfelt := texts - rows[list(EMOTIONS)].to_numpy().sum():
             notes.append(f"Texts with no emotion: {unfelt:,}. The model that tagged them gives none.")
-        if all(text.voice == "unknown" for text in self.texts):
+        if (rows["voice"] == "unknown").all():
             notes.append("No text has a verification field or a listed author, so every voice is unknown.")
-        counted = {_file(post) for post in self.posts if {"reposts", "comments"} & post.properties.keys()}
-        if uncounted := sorted({_file(post) for post in self.posts} - counted):
-            more = f" and {len(uncounted) - _FILES_NAMED} more" if len(uncounted) > _FILES_NAMED else ""
-            names = ", ".join(uncounted[:_FILES_NAMED]) + more
-            notes.append(f"No repost or comment counts in {names}, so heat counts only the posts there.")
+        if uncounted:
+            which = "The input has" if uncounted == posts else f"{uncounted:,} of the {posts:,} posts have"
+            notes.append(f"{which} no repost or comment counts, so heat counts only the posts themselves.")
         return notes
+
+    def _kept_days(self) -> Days | None:
+        facts = self.kept("(d:Disaster) WITH d, d AS n")[0] if self.disaster else {}
+        return as_days((facts["during_start"], facts["during_end"])) if "during_start" in facts else None
 
 
 def as_days(days: Sequence[date | str]) -> Days:
@@ -60,12 +89,3 @@ def as_days(days: Sequence[date | str]) -> Days:
     if last < first:
         raise StormChainError(f"The disaster cannot end on {last}, before it begins on {first}. Swap the two days.")
     return Days(first, last)
-
-
-def _own_days(text: Text) -> Days | None:
-    main = max(text.disasters, key=lambda disaster: (count(disaster, "documents"), disaster.key), default=None)
-    return days_during(main) if main else None
-
-
-def _file(post: Node) -> str:
-    return str(post.properties.get("file", "the input"))

@@ -32,11 +32,11 @@ class Text:
     def voice(self) -> str:
         return str(self.node.properties.get("voice", "unknown"))
 
-    def phase(self, during: Days | None) -> Phase:
-        if not (self.time and during):
-            return "unknown"
-        day = self.time.date()
-        return "before" if day < during.first else "after" if day > during.last else "during"
+
+def phase_on(time: datetime | None, during: Days | None) -> Phase:
+    if not (time and during):
+        return "unknown"
+    return "before" if time.date() < during.first else "after" if time.date() > during.last else "during"
 
 
 def read_texts(index: Index) -> list[Text]:
@@ -58,6 +58,12 @@ def by_disaster(texts: list[Text], index: Index) -> dict[str, list[Text]]:
 def days_during(disaster: Node) -> Days | None:
     first, last = (when(disaster, name) for name in ("during_start", "during_end"))
     return Days(first.date(), last.date()) if first and last else None
+
+
+def own_days(text: Text) -> Days | None:
+    """The days of the most reported disaster that a text is about."""
+    main = max(text.disasters, key=lambda disaster: (count(disaster, "documents"), disaster.key), default=None)
+    return days_during(main) if main else None
 
 
 def when(node: Node, name: str = "time") -> datetime | None:
