@@ -1,5 +1,6 @@
 """Fold a text to one spelling, character for character, so that offsets stay valid."""
 
+import re
 import unicodedata
 
 from opencc import OpenCC
@@ -7,11 +8,15 @@ from opencc import OpenCC
 # Unicode gives the simplified radicals no compatibility form, yet text copied from PDFs is full of them.
 _RADICALS = dict(
     zip(
-        "⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⺠⻄⻁",
-        "见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟民西虎",
+        "⻅⻆⻉⻋⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻬⻮⻰⻳⺠⻄⻁⻑⻒⻗⻃⻇⻡⺩⺝⺜⻞⻟⻱",
+        "见角贝车长门青韦页风飞食马骨鬼鱼鸟卤麦黄齐齿龙龟民西虎长长雨西角首王月日食食龟",
         strict=True,
     )
 )
+# Hong Kong's and Taiwan's own forms, which OpenCC leaves as they are.
+_VARIANTS = dict(zip("衞枱敍簷濬揹", "卫台叙檐浚背", strict=True))
+# Traditional text writes 著 for 着 too, and 瞭解 for 了解.
+_IN_CONTEXT = re.compile(r"著(?<![显昭卓专名原巨编土论]著)(?![名作称])|瞭(?=解)")
 _CHINESE_PUNCTUATION = "，；：！？（）"
 
 
@@ -27,7 +32,7 @@ class _Folds(dict[int, str]):
         if unicodedata.category(char)[0] in "CZ":
             folded = "\n" if char in "\n\r" else " "
         else:
-            folded = self._simplify(_RADICALS.get(char) or unicodedata.normalize("NFKC", char))
+            folded = self._simplify(_RADICALS.get(char) or _VARIANTS.get(char) or unicodedata.normalize("NFKC", char))
         self[code] = folded if len(folded) == 1 else char
         return self[code]
 
@@ -37,4 +42,4 @@ _FOLDS = _Folds()
 
 def fold(text: str) -> str:
     """Simplified characters, plain digits and letters, and a space for anything invisible."""
-    return text.translate(_FOLDS)
+    return _IN_CONTEXT.sub(lambda match: "着" if match[0] == "著" else "了", text.translate(_FOLDS))

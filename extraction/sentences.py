@@ -2,7 +2,8 @@
 
 import re
 
-_SENTENCE = re.compile(r"[^。！？!?\n]*(?:[。！？!?\n]+[”’」』）)】]*|$)")
+# Another writer's words start at //@, whether or not a full stop comes first.
+_SENTENCE = re.compile(r"(?:// ?@)?(?:[^。！？!?\n/]++|/(?!/ ?@))*+(?:[。！？!?\n]+[”’」』）)】]*)?")
 # Where to cut, best first: after a sentence, after a clause, after any pause.
 _CUTS = [re.compile(rf"(?s).*[{marks}]") for marks in ("。！？!?\n", "；;】", "，,、 #")]
 

@@ -37,7 +37,7 @@ def find_echoes(documents: Sequence[Document]) -> Echoes:
             parents.setdefault(n, chain[-1])
         if n in parents and says_nothing(own_words(document.text)):
             echoed[n] = chain[0] if chain else parents[n]
-    echoed = _quoted_rows(documents) | _full_texts(documents) | echoed
+    echoed = _quoted_rows(documents) | _longer_versions(documents) | _full_texts(documents) | echoed
     return Echoes([_follow(n, echoed) for n in range(len(documents))], parents, times)
 
 
@@ -62,6 +62,20 @@ def _quoted_rows(documents: Sequence[Document]) -> dict[int, int]:
     whole.sort(key=lambda n: documents[n].time or datetime.max, reverse=True)
     rows = {mark: n for n in whole for mark in marks(documents[n])}
     return {n: rows[mark] for n, own in quoted.items() for mark in reversed(own) if mark in rows}
+
+
+def _longer_versions(documents: Sequence[Document]) -> dict[int, int]:
+    """Not every collector marks where it cut a post, but a Weibo id says that two rows are one post."""
+    versions: dict[int, list[int]] = defaultdict(list)
+    for n, document in enumerate(documents):
+        if number := post_number(document.id):
+            versions[number].append(n)
+    found = {}
+    for alike in (alike for alike in versions.values() if len(alike) > 1):
+        words = {n: bare_words(own_words(documents[n].text)) for n in alike if not documents[n].truncated}
+        longest = max(words, key=lambda n: len(words[n]), default=0)
+        found |= {n: longest for n, start in words.items() if words[longest][:-1].startswith(start)}
+    return found
 
 
 def _full_texts(documents: Sequence[Document]) -> dict[int, int]:

@@ -4,11 +4,10 @@ import sys
 from pathlib import Path
 
 import click
-import msgspec
 
 from app.commands import options
 from app.commands.ontology import ontology_file, schema_of
-from app.printing.terminal import printable, progress_bars, say
+from app.printing.terminal import print_json, printable, progress_bars, say
 from ontology.errors import StormChainError
 
 
@@ -35,8 +34,7 @@ def extract(
     readings = extract(documents, Tagger(model), schema_of(ontology))
     with progress_bars(shown=not sys.stdout.isatty()) as progress:
         for done, (document, reading) in enumerate(zip(documents, readings, strict=True), 1):
-            sys.stdout.buffer.write(msgspec.json.encode(as_written(document, reading)) + b"\n")
+            print_json(as_written(document, reading))
             progress("Tagging", done, len(documents))
-    sys.stdout.flush()
     if unreadable:
         raise StormChainError(f"{len(unreadable)} of {len(documents) + len(unreadable)} rows could not be read.")

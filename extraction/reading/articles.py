@@ -9,16 +9,18 @@ from datetime import datetime
 from itertools import islice
 
 from extraction.reading import limits
+from extraction.reading.limits import BadRowError
 from extraction.reading.timestamps import read_timestamp
 from ontology.errors import StormChainError
 
-Row = dict[str, object]
+Row = dict[str, object] | BadRowError
 
 _DATE = r"(?:19|20)\d\d ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?(?:[ T]{0,2}\d\d?[:：]\d\d(?:[:：]\d\d)?)?"
 # A date that stands apart says when the article came out. One in a sentence or headline says when something happened.
 _DATELINE = re.compile(rf"(?:^|(?<=[\s:：|]))({_DATE})(?=$|[\s|]|来源|作者)")
 _DATELINE_WITHIN, _LONGEST_DATELINE = 6, 80
 _IN_FILE_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\d{4}|[-.年]\d\d?[-.月]\d\d?)(?!\d)")
+_NO_STORY = "no text was found in the page. Copy its story into a text file."
 _PUBLISHED = (
     "//meta[contains('|article:published_time|pubdate|publishdate|PubDate|datePublished|',"
     " concat('|', @property, @name, @itemprop, '|'))]/@content | (//time[@datetime])[1]/@datetime"
@@ -41,12 +43,14 @@ def page_article(page: str, name: str, source: str) -> Row:
         )
     tree = trafilatura.load_html(page if "<html" in page[:5000].lower() else f"<html>{page}</html>")
     if tree is None:
-        return {"text": ""}
+        return BadRowError(_NO_STORY)
     for section in tree.iter("section"):  # WeChat's paragraphs, which the library would pass over
         section.tag = "div" if next(section.iterdescendants("section", "p", "div"), None) is not None else "p"
     settings = use_config()
     settings["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "10"  # a whole Chinese story can be shorter than its default
-    body = trafilatura.extract(tree, include_comments=False, config=settings) or ""
+    body = trafilatura.extract(tree, include_comments=False, config=settings)
+    if not body:
+        return BadRowError(_NO_STORY)
     headline = str(tree.xpath("normalize-space((//h1)[1])") or tree.xpath("normalize-space(//title)"))
     under_headline = tree.xpath("(//h1)[1]/following::text()[normalize-space()][position() < 12]")
     dates = [*tree.xpath(_PUBLISHED), *_datelines(under_headline), *_datelines(body.splitlines())]
@@ -73,7 +77,7 @@ def word_article(data: bytes, name: str, source: str) -> Row:
                 lines += [" ".join(cell.text for cell in dict.fromkeys(row.cells)) for row in block.rows]
             else:
                 lines.append(block.text)
-    except (KeyError, SyntaxError, *limits.ARCHIVE_ERRORS) as error:
+    except (AttributeError, KeyError, SyntaxError, *limits.ARCHIVE_ERRORS) as error:
         raise StormChainError(
             f"{source}: not a readable Word file. Open it in Word and save it again as .docx, with no password."
         ) from error

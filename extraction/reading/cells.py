@@ -36,7 +36,7 @@ def as_text(value: object) -> str:
 
 
 def is_blank(value: object) -> bool:
-    return not as_text(value).strip()
+    return not (value if isinstance(value, list | tuple) else as_text(value).strip())
 
 
 def is_placeholder(cell: str) -> bool:

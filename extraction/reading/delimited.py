@@ -31,10 +31,10 @@ def delimited_rows(text: str, columns: Columns, source: str, *, usual: str) -> N
 
 
 def is_table(text: str, columns: Columns) -> bool:
-    """An article can have a line that reads 正文, but not with another column's name beside it."""
-    _, (_, names) = _best_header(text, columns, "\t")
+    """An article can have a line that reads 正文 or 时间, but not as its first, nor beside another column's name."""
+    _, (number, names) = _best_header(text, columns, "\t")
     found = columns.find(names)
-    return "text" in found and (len(found) > 1 or text.lstrip("\ufeff").startswith(names[0]))
+    return len({known[0] for known in found.values()}) > 1 or (number == 1 and bool(found))
 
 
 def _best_header(text: str, columns: Columns, usual: str) -> tuple[str, Header]:

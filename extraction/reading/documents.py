@@ -53,10 +53,10 @@ def to_document(values: Mapping[str, object], columns: Columns, times: PostingTi
 
 def _flatten(row: Mapping[object, object], prefix: str) -> Iterator[tuple[str, object]]:
     for name, value in row.items():
-        if isinstance(value, str) or not isinstance(value, Mapping):
-            yield f"{prefix}{name}", value
-        elif prefix.count(".") < 2:  # no field lies deeper
+        if isinstance(value, dict) and prefix.count(".") < 2:  # no field lies deeper
             yield from _flatten(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value
 
 
 def _fields(values: Mapping[str, object], columns: Columns) -> tuple[str, Mapping[str, str]]:

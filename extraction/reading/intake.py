@@ -36,13 +36,16 @@ def read(*inputs: Input, columns: Mapping[str, str] | None = None, collected: st
     try:
         for file, sheets in _tables(inputs, names):
             documents, unreadable = _read_table(file, sheets, names, PostingTimes(moment))
-            if unreadable and not documents:
+            # One bad row may be a whole article, which must not stop a folder of them.
+            if len(unreadable) > 1 and not documents:
                 raise StormChainError(str(replace(unreadable[0], file=str(file))))
             intake.documents.extend(documents)
             intake.unreadable.extend(unreadable)
     except OSError as error:
         raise StormChainError(f"{error.filename or '-'}: {error.strerror}. Check that it can be opened.") from error
     names.check_all_seen()
+    if intake.unreadable and not intake.documents:
+        raise StormChainError(str(intake.unreadable[0]))
     return intake
 
 

@@ -16,10 +16,12 @@ _GAP = re.compile(r"[\s\ufeff,]*+")
 # A line, or an object that is indented over several.
 _RECORD = re.compile(r"^\{\r?\n(?:[ \t].*+\n)*+\}.*|.+", re.MULTILINE)
 _ARRAY = re.compile(r"[\s\ufeff]*+\[\s*+[{\]\"]")
+_OBJECT = re.compile(r'^[ \t\ufeff]*+\{\s*+"', re.MULTILINE)
+_OPENING = 1000
 
 
 def is_json(text: str) -> bool:
-    return bool(_ARRAY.match(text)) or text.startswith("{", _skip(text, 0))
+    return bool(_ARRAY.match(text) or _OBJECT.search(text, 0, _OPENING))
 
 
 def json_rows(text: str, columns: Columns, source: str) -> NumberedRows:

@@ -93,8 +93,15 @@ def test_a_short_start_needs_the_same_id():
     assert len(sources(record(cut, 0, "7"), record(full, 0, "7"))) == 1
 
 
-def test_reposts_that_name_each_other_end():
-    assert len(sources(record("转发", 0, "a", parent_id="b"), record("转发微博", 1, "b", parent_id="a"))) in (1, 2)
+def test_of_two_rows_with_one_weibo_id_a_mere_start_gives_way():
+    start = ORIGINAL[: ORIGINAL.index("抢修")] + "..."
+    assert len(sources(record(start, 0, NUMBER), record(ORIGINAL, 0, NUMBER))) == 1
+    assert len(sources(record("隔壁镇的桥也断了", 0, NUMBER), record(ORIGINAL, 0, NUMBER))) == 2
+
+
+def test_reposts_that_name_each_other_are_both_kept():
+    found = sources(record("转发", 0, "a", parent_id="b"), record("转发微博", 1, "b", parent_id="a"))
+    assert sorted(record.document.id for source in found for record in (source.kept, *source.copies)) == ["a", "b"]
 
 
 def post(identifier, text, file, parent_id=None):

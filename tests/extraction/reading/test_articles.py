@@ -59,3 +59,11 @@ def test_a_word_file_gives_its_paragraphs_and_tables(tmp_path):
     word.save(tmp_path / "a.docx")
     document = article(tmp_path)
     assert (document.text.split("\n"), document.time) == ([HEADLINE, DATELINE, BODY[0], "东镇 倒塌房屋3间"], PUBLISHED)
+
+
+def test_a_page_with_no_story_is_set_aside_and_the_folder_is_read(tmp_path):
+    (tmp_path / "a.html").write_text("<html><body><script>load()</script></body></html>")
+    (tmp_path / "b.txt").write_text(BODY[0], encoding="utf-8")
+    [document], [unreadable] = read(tmp_path)
+    assert document.file == "b.txt"
+    assert str(unreadable).startswith("a.html, row 1: no text was found")

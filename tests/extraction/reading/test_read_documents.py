@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -152,6 +153,8 @@ def test_a_folder_with_nothing_readable_is_an_error(tmp_path):
         ("a.jsonl", '{"备注": "甲"}\n{"备注": "乙"}', ", row 1: no text column (found '备注')"),
         ("a.jsonl", '{"a":' * 100_000, ", row 1: the nesting is over the limit"),
         ("a.json", '[\n{"text": "甲"},\n', ": invalid JSON (Expecting value: line 3"),
+        ("a.txt", "id,备注\n1,水退了", ", row 1: no text column"),
+        ("a.json", '{"data": [{"备注": "甲"}]}', ", row 1: no text column (found 'data')"),
         ("a.json", '["甲"]', ", row 1: not a record"),
         ("a.docx", b"PK\x03\x04 cut short", ": not a readable Word file"),
         ("a.xlsx", b"PK\x03\x04 cut short", ": not a readable workbook"),
@@ -162,7 +165,7 @@ def test_bad_input_gets_one_line_with_the_file_and_row(tmp_path, name, content, 
     path = save(tmp_path / name, content)
     with pytest.raises(StormChainError) as raised:
         read(path)
-    assert str(raised.value).startswith(f"{path}{message}")
+    assert str(raised.value).removeprefix(f"{tmp_path}{os.sep}").startswith(f"{name}{message}")
     assert "\n" not in str(raised.value)
 
 
