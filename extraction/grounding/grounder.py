@@ -6,8 +6,9 @@ from pathlib import Path
 
 from extraction.folding import fold
 from extraction.grounding.actors import actors
+from extraction.grounding.asides import asides
 from extraction.grounding.causes import pointed_causes
-from extraction.grounding.doubts import asides, restated
+from extraction.grounding.doubts import restated
 from extraction.grounding.figures import level_at, measure_events
 from extraction.grounding.passage import Passage
 from extraction.grounding.places import NO_OWN_PLACES, OwnPlaces, Site, locate

@@ -92,14 +92,24 @@ def test_places(marked, expected):
         ("[30到80厘米的增水:StormSurge]", [("surge_height", 0.3, 0.8, "exact")]),
         ("[雨量２８６．５毫米:Rainstorm]", [("rainfall", None, 286.5, "exact")]),
         ("[2人失踪:Casualty]", [("missing", None, 2, "exact")]),
-        ("把[9名被困村民:Trapped]全部[转移:Relocation]", [("people_trapped", None, 9, "exact"), ("people_relocated", None, 9, "exact")]),
-        ("[救出:Rescue][4名被困司机:Trapped]", [("people_rescued", None, 4, "exact"), ("people_trapped", None, 4, "exact")]),
-        ("[6人被困:Trapped]，等待[救援:Rescue?]", [("people_trapped", None, 6, "exact")]),
         ("出动80人，[抢修12处:Repair]", [("responders", None, 80, "exact"), ("sites_repaired", None, 12, "exact")]),
     ],
 )  # fmt: skip
 def test_figures(marked, expected):
     assert [(q.property, q.low, q.value, q.bound) for m in mentions(marked) for q in m.measures] == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "properties"),
+    [
+        ("把[9名被困村民:Trapped]全部[转移:Relocation]", "people_trapped people_relocated"),
+        ("[救出:Rescue][9名被困司机:Trapped]", "people_rescued people_trapped"),
+        ("[9人被困:Trapped]，等待[救援:Rescue?]", "people_trapped"),
+    ],
+)
+def test_people_who_are_helped_are_counted_by_the_help_too(marked, properties):
+    found = [(q.property, q.value) for mention in mentions(marked) for q in mention.measures]
+    assert found == [(name, 9) for name in properties.split()]
 
 
 @pytest.mark.parametrize(
@@ -116,6 +126,9 @@ def test_figures(marked, expected):
         ("一旦发生[内涝:Waterlogging]就关闸。昨夜[停电:PowerOutage]", "possible occurred"),
         ("将有[大雨:Rainstorm?]，局部[大暴雨:Rainstorm]", "possible possible"),
         ("将有[大雨:Rainstorm?]，而此前已降[暴雨:Rainstorm]", "possible occurred"),
+        ("预计沿海[阵风:Gale]较大", "possible"),
+        ("预计受[暴雨:Rainstorm]影响的人会更多", "occurred"),
+        ("老人险些[被冲走:Casualty]", "negated"),
         ("[最高水位31.2米:Flood]，低于警戒水位", "negated"),
     ],
 )
@@ -130,6 +143,9 @@ def test_statuses(marked, statuses):
         ("每逢雨季这条街就[积水:Waterlogging]", False),
         ("以前没事，这次却[积水:Waterlogging]了", True),
         ("当年[台风:Typhoon][天鸽:name]让全城[停电:PowerOutage]", True),
+        ("老城区进行[管网改造:Repair]", False),
+        ("水毁路段开始[修复:Repair]施工", True),
+        ("因线路检修，" + "东街西街、" * 50 + "[停电:PowerOutage]", False),
         ("发布[高温橙色预警:Warning]", False),
         ("发布[暴雨橙色预警:Warning]", True),
     ],
@@ -177,14 +193,14 @@ def test_a_response_has_its_actor_and_its_new_level(marked, actor, level):
     assert (mention.organization, mention.level) == (actor, level)
 
 
-PIECES = [
-    *("[台风:Typhoon]", "[山竹:name]", "[Yagi:name]", "[登陆:action]", "[中央气象台:org]", "[广东:place]", "[0级:Typhoon]"),
-    *("[99日24时:time]", "[昨天:time]", "[3人被困:Trapped]", "[转移:Relocation]", "[预警:Warning-]", "[暴雨:Rainstorm?]"),
-    *("第", "22号", "零号", "九九年前", "0周年", "（", "）", "。", "，", "#", "受此影响", "原因是", "演练", "提升至", "12万5"),
-]  # fmt: skip
+PIECES = """
+[台风:Typhoon] [山竹:name] [Yagi:name] [登陆:action] [中央气象台:org] [广东:place] [0级:Typhoon] [99日24时:time]
+[昨天:time] [3人被困:Trapped] [转移:Relocation] [预警:Warning-] [暴雨:Rainstorm?]
+第 22号 零号 九九年前 0周年 （ ） 。 ， # 受此影响 原因是 演练 提升至 12万5
+"""
 
 
-@given(st.lists(st.sampled_from(PIECES), max_size=16), st.sampled_from([None, POSTED]))
+@given(st.lists(st.sampled_from(PIECES.split()), max_size=16), st.sampled_from([None, POSTED]))
 def test_any_text_is_grounded_with_links_and_states_that_point_to_its_spans(pieces, posted):
     reading = record(posted, "".join(pieces)).reading
     pointed = [
