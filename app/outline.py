@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from datetime import date
+from datetime import date, timedelta
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
@@ -18,8 +18,8 @@ LANES = ("typhoon", "hazard", "impact", "response")
 _MILESTONES = ("genesis", LANDFALL, "end_of_numbering")
 # The units of an official report of losses, in its order.
 _LOSS_UNITS = ("人", "元", "间", "公顷")
-_WIDEST_FIRST = ("country", "province", "scope", "city", "county", "township")
-_MOST_PLACES = 6
+_WIDEST_FIRST = ("country", "provinces", "province", "scope", "city", "county", "township")
+_MOST_PLACES, _LEAST_SHARE = 6, 0.03
 
 
 class Branch(NamedTuple):
@@ -63,7 +63,8 @@ def main_losses(chain: Chain, schema: Schema, most: int = _MOST_PLACES) -> dict[
 
     def rank(place: str) -> tuple[bool, int]:
         event = by_place[place][0].event
-        return event.abroad, _WIDEST_FIRST.index(event.place_level or "")
+        provinces = event.place_level == "scope" and not chain.places[event.place_id or ""].within
+        return event.abroad, _WIDEST_FIRST.index("provinces" if provinces else event.place_level or "")
 
     def weight(place: str) -> int:
         wide = rank(place)[1] <= _WIDEST_FIRST.index("scope")
@@ -107,18 +108,21 @@ def bulk(weighted: list[tuple[T, int]], stray: float = 0.04) -> tuple[T, T]:
 
 
 def busy_days(chain: Chain) -> tuple[date, date] | None:
-    """The days on which most events began. A cyclone begins long before it matters."""
+    """The days on which most events began, and a day on either side. A cyclone begins long before it matters."""
     dated = [(e.start_time.date(), 1 if e.type == CYCLONE else e.sources) for e in chain.events if e.start_time]
-    return bulk(dated) if dated else None
+    if not dated:
+        return None
+    first, last = bulk(dated)
+    return first - timedelta(1), last + timedelta(1)
 
 
 def regions(chain: Chain) -> list[str]:
-    """The provinces and countries of its events, the most reported first."""
+    """The main provinces and countries of its events, the most reported first."""
     reports: Counter[str] = Counter()
     for event in chain.events:
         if (around := outwards(chain.places, event.place_id)) and around[-1].level in ("province", "country"):
             reports[around[-1].name] += event.sources
-    return [name for name, _ in reports.most_common()]
+    return [name for name, count in reports.most_common() if count >= reports.total() * _LEAST_SHARE]
 
 
 def class_causes(chain: Chain, schema: Schema) -> dict[str, Branch]:

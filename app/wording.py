@@ -6,7 +6,7 @@ from itertools import groupby
 
 import msgspec
 
-from app.language import _, label, term, translated
+from app.language import _, label, language, term, translated
 from app.outline import Loss
 from extraction.records import Measure
 from kg.views.chain import ChainEvent, ClassLink, CourseStep, Figure
@@ -14,6 +14,18 @@ from kg.views.disasters import DisasterRow
 from ontology.schema import EventClass, Schema
 
 _BOUNDS = {"exact": "", "about": "≈", "over": ">", "under": "<"}
+_LARGE = {"zh": ((1e8, "亿"), (1e4, "万")), "en": ((1e9, " bn"), (1e6, " million"))}
+# A figure's label already says what a measure word counts.
+_ENGLISH_UNITS = dict.fromkeys(["人", "户", "条", "处", "辆", "艘", "座", "棵", "件", "列", "架次", "级"], "")
+_ENGLISH_UNITS |= {
+    "元": " yuan",
+    "间": " rooms",
+    "公顷": " ha",
+    "毫米": " mm",
+    "米": " m",
+    "米/秒": " m/s",
+    "百帕": " hPa",
+}
 
 
 def counted(count: int, noun: str) -> str:
@@ -52,13 +64,15 @@ def dates(start: datetime | None, end: datetime | None) -> str:
     return f"{start.year}-{period(start, end)}" if start and end else term("undated")
 
 
-def amount(stated: Figure | Measure) -> str:
-    values = "–".join(number(value) for value in (stated.low, stated.value) if value is not None)
-    return f"{_BOUNDS[stated.bound]}{values}{stated.unit}"
+def amount(stated: Figure | Measure, spoken: str | None = None) -> str:
+    values = "–".join(number(value, spoken) for value in (stated.low, stated.value) if value is not None)
+    unit = stated.unit if (spoken or language()) == "zh" else _ENGLISH_UNITS.get(stated.unit, stated.unit)
+    return f"{_BOUNDS[stated.bound]}{values}{unit}"
 
 
 def figure(latest: Figure) -> str:
-    return f"{latest.property.replace('_', ' ')} {amount(latest)}"
+    """For the terminal: the property as Cypher names it, and the amount as the texts write it."""
+    return f"{latest.property.replace('_', ' ')} {amount(latest, 'zh')}"
 
 
 def property_label(name: str, kind: EventClass) -> str:
@@ -139,8 +153,9 @@ def when(event: ChainEvent) -> str:
     return _("by {day}", day=f"{event.first_reported:%m-%d}") if event.first_reported else term("undated")
 
 
-def number(value: float) -> str:
-    for size, word in ((1e8, "亿"), (1e4, "万")):
+def number(value: float, spoken: str | None = None) -> str:
+    """Shortened only where that loses nothing."""
+    for size, word in _LARGE[spoken or language()]:
         if value >= size and round(value) % (size / 100) == 0:
             return f"{value / size:g}{word}"
     return f"{value:,.2f}".rstrip("0").rstrip(".")

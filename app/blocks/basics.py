@@ -26,6 +26,10 @@ def quiet(*children: Content) -> Markup:
     return tag("span", *children, class_="quiet")
 
 
+def unbroken(*children: Content) -> Markup:
+    return tag("span", *children, class_="unbroken")
+
+
 def notice(words: str) -> Markup:
     return tag("p", words, class_="notice")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from markupsafe import Markup
 
 from app import outline, wording
-from app.blocks.basics import chip, quiet, row, table, tile, tiles
+from app.blocks.basics import chip, quiet, row, table, tile, tiles, unbroken
 from app.language import _, label
 from app.markup import Content, fragment, tag
 from kg.views.chain import Chain, ChainEvent, Figure
@@ -61,7 +61,7 @@ def event_row(event: ChainEvent, schema: Schema, *more: Content, click: Pick | N
     return row(
         [chip(event.type, schema), title if named else None],
         wording.where(event),
-        tag("time", wording.when(event)),
+        unbroken(wording.when(event)),
         figures(event, schema),
         event.sources,
         *more,

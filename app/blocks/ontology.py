@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from app import wording
-from app.blocks.basics import chip, notice, quiet, row, section, side_by_side, table
+from app.blocks.basics import chip, notice, quiet, row, section, side_by_side, table, unbroken
 from app.language import _, label, term
 from app.markup import Content, tag
 from kg.ontology.governing import Difference
@@ -56,7 +56,7 @@ def allowed_links(links: Sequence[LinkRow], schema: Schema) -> Content:
 
 def rejections(rejects: Sequence[Reject], schema: Schema) -> Content:
     rows = [
-        row(tag("time", wording.link_title(r.cause, r.effect, schema)), term(r.reason), r.sources, r.sentences[:1])
+        row(unbroken(wording.link_title(r.cause, r.effect, schema)), term(r.reason), r.sources, r.sentences[:1])
         for r in rejects[:_MOST_ROWS]
     ]
     headings = [_("Link"), _("Reason"), "#" + _("Sources"), _("Sentence")]
@@ -67,8 +67,8 @@ def suggestions(suggested: Sequence[Suggestion], schema: Schema) -> Content:
     rows = [
         row(
             chip(s.subject, schema),
-            tag("time", term(s.predicate)),
-            chip(s.value, schema) if s.value in schema.classes else tag("time", s.value),
+            unbroken(term(s.predicate)),
+            chip(s.value, schema) if s.value in schema.classes else unbroken(s.value),
             s.sources,
             s.sentence,
         )
@@ -92,7 +92,7 @@ def difference(found: Difference) -> Content:
         (
             section(
                 heading,
-                table([], (row(tag("time", term(change)), what, how) for change, what, how in rows[:_MOST_ROWS])),
+                table([], (row(unbroken(term(change)), what, how) for change, what, how in rows[:_MOST_ROWS])),
                 note=tally([change for change, _what, _how in rows]) or _("No change"),
             )
             for heading, rows in parts

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from app import outline, wording
-from app.blocks.basics import bar, chip, notice, quiet, row, section, side_by_side, swatches, table
+from app.blocks.basics import bar, chip, notice, quiet, row, section, side_by_side, swatches, table, unbroken
 from app.charts.canvas import COLOURS, EMOTIONS, SERIES
 from app.charts.cloud import Word, cloud
 from app.charts.series import daily
@@ -115,7 +115,7 @@ def bursts(tables: Tables, schema: Schema) -> Content:
         return row(
             chip(burst["term"], schema) if burst["kind"] == "class" else burst["term"],
             tag("div", span, class_="bar track"),
-            tag("time", f"{wording.moment(burst['start'])} – {wording.moment(burst['end'])}"),
+            unbroken(f"{wording.moment(burst['start'])} – {wording.moment(burst['end'])}"),
             round(burst["weight"]),
             [(tag("a", name, class_="own", **on_click(Pick(event=id_))), " ") for name, id_ in events],
         )

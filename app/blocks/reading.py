@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from app import wording
-from app.blocks.basics import chip, notice, quiet, row, section, table, tile, tiles
+from app.blocks.basics import chip, notice, quiet, row, section, table, tile, tiles, unbroken
 from app.blocks.sentences import highlighted
 from app.language import _, term
 from app.markup import Content, tag
@@ -30,8 +30,8 @@ def preview(columns: dict[str, dict[str, str | None]], intake: Intake) -> Conten
     )
     rows = (
         row(
-            tag("time", f"{d.time:%Y-%m-%d %H:%M}" if d.time else term("undated")),
-            mask(d.author or ""),
+            unbroken(f"{d.time:%Y-%m-%d %H:%M}" if d.time else term("undated")),
+            unbroken(mask(d.author or "")),
             mask(d.text)[:_LONGEST_CELL],
         )
         for d in intake.documents[:_FIRST_ROWS]

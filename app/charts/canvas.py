@@ -11,7 +11,7 @@ from app.markup import Content, tag
 
 WIDTH = 1240
 INK, MUTED, RULE, LINK = "#1d2939", "#667085", "#e4e7ec", "#66758c"
-FONT = "system-ui, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
+FONT = "'Source Sans', system-ui, 'PingFang SC', 'Microsoft YaHei', 'Noto Sans CJK SC', sans-serif"
 # Each element's strong colour and its tint.
 COLOURS = {
     "typhoon": ("#2f4b9e", "#e3e9f9"),
@@ -40,6 +40,7 @@ def picture(width: float, height: float, title: str, *children: Content) -> Mark
     """It is as wide as its page allows, and never much wider than it was drawn."""
     return tag(
         "svg",
+        box(0, 0, width, height, "#fff"),
         *children,
         xmlns="http://www.w3.org/2000/svg",
         viewBox=f"0 0 {width:.0f} {height:.0f}",
@@ -72,13 +73,13 @@ def disc(x: float, y: float, radius: float, fill: str, *children: Content, **sty
     return tag("circle", *children, cx=x, cy=y, r=radius, fill=fill, **style)
 
 
-def link(path: str, sources: int, hint: str, *, scale: float = 1, **attributes: object) -> Markup:
+def link(path: str, sources: int, hint: str, *, scale: float = 1, colour: str = LINK, **attributes: object) -> Markup:
     """Solid and as wide as its evidence if any source states it, and else dashed. A wider, unseen line takes clicks."""
     style = {"stroke_width": scale * (1.1 + 0.95 * log(sources or 1)), "stroke_dasharray": None if sources else DASHES}
     return tag(
         "g",
         tag("title", hint),
-        tag("path", d=path, stroke=LINK, **style),
+        tag("path", d=path, stroke=colour, **style),
         tag("path", d=path, stroke=LINK, stroke_width=9, stroke_opacity=0),
         fill="none",
         **attributes,
@@ -100,7 +101,7 @@ def key(x: float, y: float, colours: Iterable[tuple[str, str]], *, links: bool =
 
 def text_width(words: str, size: float = 12) -> float:
     """An estimate: the font is the reader's."""
-    return size * sum(1 if east_asian_width(character) in "WFA" else 0.56 for character in words)
+    return size * sum(1 if east_asian_width(character) in "WFA" else 0.54 for character in words)
 
 
 def shortened(words: str, width: float, size: float = 12) -> str:
@@ -137,5 +138,8 @@ class Room:
         """Beside a mark, or nowhere."""
         width, height = text_width(words, size) + 4, size + 2
         across, down = radius + width / 2 + 1, radius + height / 2 + 1
-        spot = self.take([(x + across, y), (x - across, y), (x, y + down), (x, y - down)], width, height)
-        return spot and haloed(*spot, words, size, "middle", fill)
+        # The width is an estimate, so a label to one side is anchored at the mark.
+        anchors = {(x + across, y): ("start", x + radius + 3), (x - across, y): ("end", x - radius - 3)}
+        anchors |= {(x, y + down): ("middle", x), (x, y - down): ("middle", x)}
+        spot = self.take(anchors, width, height)
+        return spot and haloed(anchors[spot][1], spot[1], words, size, anchors[spot][0], fill)

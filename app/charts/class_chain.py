@@ -1,4 +1,4 @@
-"""The chain by class. Each class follows its main cause in a tree, whose branches never cross; other links lie behind."""
+"""The chain by class. Each follows its main cause in a tree whose branches never cross. Other links lie behind."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -6,17 +6,17 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from app import outline, wording
-from app.charts.canvas import COLOURS, LINK, MUTED, WIDTH, box, key, link, picture, text, text_width
+from app.charts.canvas import COLOURS, MUTED, WIDTH, box, key, link, picture, text, text_width
 from app.language import _, label, term
 from app.markup import Content, on_click, tag
 from kg.views.chain import Chain, ChainEvent, ClassLink
 from kg.views.selection import Pick
 from ontology.schema import Schema
 
-_TOP, _NODE, _SIZE = 36, 21, 12.5
+_TOP, _NODE, _SIZE = 36, 21, 13
 _LEAST_GAP, _WIDEST_GAP = 44, 150
 _LAST_HAZARD_COLUMN = 2
-_MOST_BEHIND = 6
+_MOST_BEHIND = 4
 
 
 class _Node(NamedTuple):
@@ -42,15 +42,18 @@ def class_chain(chain: Chain, schema: Schema, *, every_link: bool = False) -> Ma
 
     main = [k for k in chain.class_links if k.effect in causes and causes[k.effect].cause == k.cause]
     others = [k for k in chain.class_links if k not in main and k.cause != k.effect]
-    behind = others if every_link else [k for k in others if k.sources > 1][:_MOST_BEHIND]
+    # A cyclone is said to cause everything, which tells a reader little.
+    telling = [k for k in others if k.sources > 2 and outline.lane(k.cause, schema) != "typhoon"]
+    behind = others if every_link else telling[:_MOST_BEHIND]
+    width = max([WIDTH, *(node.right + 2 for node in nodes.values())])
     return picture(
-        max([WIDTH, *(node.right + 2 for node in nodes.values())]),
+        width,
         max((node.y for node in nodes.values()), default=0) + _NODE,
         _("Chain by class"),
         key(2, 10, [(COLOURS[lane][0], term(lane)) for lane in outline.LANES], links=True),
-        text(WIDTH, 10, _("Numbers count reports. A wider line has more sources."), 11.5, "end", fill=MUTED),
-        (_link(k, nodes, schema, main=False, opacity=0.25, display=None if k in behind else "none") for k in others),
-        (_link(k, nodes, schema, main=True) for k in main),
+        text(width, 10, _("Numbers count reports. A wider line has more sources."), 11.5, "end", fill=MUTED),
+        (_link(k, nodes, schema, main=False, opacity=0.22, display=None if k in behind else "none") for k in others),
+        (_link(k, nodes, schema, main=True, opacity=0.7) for k in main),
         (_node(name, nodes[name], events, name in causes, schema) for name, events in classes.items()),
     )
 
@@ -96,6 +99,7 @@ def _link(joining: ClassLink, nodes: dict[str, _Node], schema: Schema, *, main: 
         f"{path}{turned:.0f} {end.y:.0f}H{end.left - 6:.0f}",
         joining.sources,
         f"{wording.link_title(joining.cause, joining.effect, schema)}\n{wording.link_basis(joining)}",
+        colour=COLOURS[outline.lane(joining.effect, schema)][0],
         data_ends=f"{joining.cause} {joining.effect}",
         **on_click(Pick(kind=joining.effect, cause=joining.cause)),
         **style,
@@ -108,7 +112,7 @@ def _node(name: str, node: _Node, events: list[ChainEvent], caused: bool, schema
     return tag(
         "g",
         tag("title", wording.joined(title, wording.counted(len(events), "event"), wording.counted(reports, "report"))),
-        tag("path", d=f"M{node.left:.0f} {node.y:.0f}l-8 -5v10z", fill=LINK) if caused else None,
+        tag("path", d=f"M{node.left:.0f} {node.y:.0f}l-8 -5v10z", fill=strong) if caused else None,
         box(
             node.left, node.y - _NODE / 2, node.right - node.left, _NODE, tint, rx=5, stroke=strong, stroke_opacity=0.45
         ),

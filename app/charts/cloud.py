@@ -9,7 +9,8 @@ from markupsafe import Markup
 from app.charts.canvas import Room, picture, shortened, text, text_width
 from app.markup import tag
 
-_MOST_WORDS, _SMALLEST, _LARGEST = 45, 11, 34
+_MOST_WORDS, _SMALLEST, _LARGEST = 35, 10, 34
+_LEAST_HEAVY = 10  # three mentions must not be drawn as large as three hundred
 
 
 class Word(NamedTuple):
@@ -24,7 +25,7 @@ def cloud(title: str, words: Sequence[Word], *, width: int = 400, height: int = 
     room, drawn = Room(width, height), []
     spiral = [(width / 2 * (1 + n / 600 * cos(n / 3)), height / 2 * (1 + n / 600 * sin(n / 3))) for n in range(700)]
     for word in heaviest:
-        size = _SMALLEST + (_LARGEST - _SMALLEST) * (word.weight / heaviest[0].weight) ** 0.7
+        size = _SMALLEST + (_LARGEST - _SMALLEST) * (word.weight / max(heaviest[0].weight, _LEAST_HEAVY)) ** 0.8
         shown = shortened(word.text, width * 0.8, size)
         if spot := room.take(spiral, text_width(shown, size) + 5, size + 3):
             hint = tag("title", f"{word.text} {word.weight:,.0f}")

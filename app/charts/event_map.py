@@ -10,7 +10,7 @@ from app import outline, wording
 from app.charts import canvas
 from app.charts.base_map import CHINA, LOCATOR, Frame, base_map, margins
 from app.charts.boundaries import Box, extent
-from app.charts.canvas import COLOURS, INK, MUTED, OTHER, SERIES, WIDTH, Room, box, disc, line, text
+from app.charts.canvas import COLOURS, INK, MUTED, OTHER, SERIES, WIDTH, Room, box, disc, haloed, line, text
 from app.language import _, label, term
 from app.markup import Content, on_click, tag
 from kg.views.chain import Chain
@@ -20,7 +20,7 @@ from kg.views.sites import Site, depth, sites, track
 from ontology.schema import LANDFALL, Schema
 
 _MAP, _HEIGHT = WIDTH - 230, 590
-_MOST_SITES = 400
+_MOST_SITES, _MOST_NAMED, _ALWAYS_NAMED, _STRAY = 400, 70, 6, 0.08
 _BLUE = COLOURS["typhoon"][0]
 
 
@@ -37,12 +37,15 @@ def event_map(
     frame, room = Frame(around, _MAP, _HEIGHT), Room(_MAP, _HEIGHT)
     shown = [site for site in sites(chain, level) if frame.shows(site.lon, site.lat, site.lon, site.lat)][:_MOST_SITES]
     reports = _by_class(shown)
-    colours = dict(zip((name for name, _n in reports.most_common()), SERIES, strict=False))
+    # There are few colours, and what the storm did comes before what was done about it.
+    ranked = sorted(reports, key=lambda name: (outline.lane(name, schema) == "response", -reports[name]))
+    colours = dict(zip(ranked, SERIES, strict=False))
     most = max((site.reports for site in shown), default=1)
     marks = [(site, *frame.point(site.lon, site.lat), 5 + 15 * (site.reports / max(most, 8)) ** 0.5) for site in shown]
     room.reserve(_MAP - LOCATOR / 2, _HEIGHT - LOCATOR / 2, LOCATOR + 16, LOCATOR + 16)
-    for _site, x, y, radius in marks:
+    for _at, x, y, radius in marks:
         room.reserve(x, y, radius * 1.7, radius * 1.7)
+    room.reserve(200, _HEIGHT - 18, 400, 36)
     course = _track(chain, frame, room, days)
     return canvas.picture(
         WIDTH,
@@ -51,9 +54,13 @@ def event_map(
         tag(
             "svg",
             base_map(frame, chosen=chosen, tiles=tiles),
-            course,
             (_site(*mark, level, colours, schema) for mark in marks),
-            [room.label(x, y, radius, canvas.shortened(site.place.name, 130)) for site, x, y, radius in marks[:60]],
+            course,
+            [
+                room.label(x, y, radius, name) or (haloed(x, y, name, 11.5, "middle") if n < _ALWAYS_NAMED else None)
+                for n, (site, x, y, radius) in enumerate(marks[:_MOST_NAMED])
+                for name in [canvas.shortened(site.place.name, 130)]
+            ],
             margins(frame, tiles=tiles),
             width=_MAP,
             height=_HEIGHT,
@@ -73,11 +80,11 @@ def framing(chain: Chain, chosen: str | None = None, *, everything: bool = False
         near = [site for site in placed if site.place.level not in ("country", "sea")] or placed
         if not near:
             return CHINA
-        west, east = outline.bulk([(site.lon, site.reports) for site in near])
-        south, north = outline.bulk([(site.lat, site.reports) for site in near])
+        west, east = outline.bulk([(site.lon, site.reports) for site in near], _STRAY)
+        south, north = outline.bulk([(site.lat, site.reports) for site in near], _STRAY)
         found = west, south, east, north
     west, south, east, north = found
-    margin = max((east - west) * 0.08, (north - south) * 0.08, 0.02 if chosen else 0.4)
+    margin = max(east - west, north - south, 0.3) * 0.06 + (0 if chosen else 0.5)
     return west - margin, south - margin, east + margin, north + margin
 
 
@@ -126,14 +133,15 @@ def _track(chain: Chain, frame: Frame, room: Room, days: tuple[date, date] | Non
     reported = bool(steps) and steps[0][0].basis != "best_track"
     drawn: list[Content] = [
         tag("polyline", points=points, fill="none", stroke=_BLUE, stroke_width=2, stroke_opacity=0.6,
-            stroke_dasharray=canvas.DASHES if reported else None)
+            stroke_dasharray=canvas.DASHES if reported else None, pointer_events="none")
     ]  # fmt: skip
     for step in (step for step in outline.milestones(chain) if step.action == LANDFALL):
         if step.lon and step.lat and step.precision not in ("country", "sea", "province"):
             x, y = frame.point(step.lon, step.lat)
             hint = tag("title", " ".join(wording.course_step(step)))
             drawn.append(tag("path", hint, d=f"M{x:.0f} {y - 9:.0f}l8 14h-16z", fill=_BLUE, stroke="#fff"))
-            drawn.append(room.label(x, y, 22, f"{term(LANDFALL)} {wording.moment(step.time)}", fill=_BLUE))
+            room.reserve(x, y, 18, 18)
+            drawn.append(room.label(x, y, 10, f"{term(LANDFALL)} {wording.moment(step.time)}", fill=_BLUE))
     labelled = set()
     for step, (x, y) in steps:
         if not days or days[0] <= step.time.date() <= days[1]:

@@ -156,7 +156,7 @@ def _links(chain: Chain, marks: dict[str, _Mark], groups: dict[_Mark, list[Chain
     ranked = sorted(sources, key=lambda ends: (not telling(ends), -sources[ends]))[:_MOST_LINKS]
     return [
         canvas.link(
-            f"M{a.x:.0f} {a.y:.0f}Q{max(a.x, b.x) + 8 + abs(a.y - b.y) / 7:.0f} {(a.y + b.y) / 2:.0f} {b.x:.0f} {b.y:.0f}",
+            _bow(a, b),
             sources[a, b],
             wording.link_title(a.kind, b.kind, schema),
             scale=0.8,
@@ -167,3 +167,8 @@ def _links(chain: Chain, marks: dict[str, _Mark], groups: dict[_Mark, list[Chain
         )
         for n, (a, b) in enumerate(ranked)
     ]
+
+
+def _bow(a: _Mark, b: _Mark) -> str:
+    bulge = max(a.x, b.x) + 8 + abs(a.y - b.y) / 7
+    return f"M{a.x:.0f} {a.y:.0f}Q{bulge:.0f} {(a.y + b.y) / 2:.0f} {b.x:.0f} {b.y:.0f}"

@@ -27,7 +27,7 @@ _STREAMLIT = {
     "client.disableDataExport": True,  # its CSV would let a post that starts with = run as a formula
     "theme.base": "light",
     "theme.primaryColor": "#2f4b9e",
-    "theme.textColor": "#1d2939",
+    "theme.secondaryBackgroundColor": "#f4f6f9",
     "theme.baseFontSize": 15,
 }
 

@@ -17,10 +17,7 @@ Line = tuple[str, str, str]  # the tree's branches, a title, and its details
 _WIDEST_TITLE = 46
 
 
-def print_chain(chain: Chain, schema: Schema | None = None, *, most_events: int | None) -> None:
-    from ontology.owl import load_schema
-
-    schema = schema or load_schema()
+def print_chain(chain: Chain, schema: Schema, *, most_events: int | None) -> None:
     say(Text.assemble((printable(chain.disaster.name), "bold"), "  ", printable(wording.overview(chain.disaster))))
     _section("Course", (("", *wording.course_step(step)) for step in outline.milestones(chain)))
     losses = outline.main_losses(chain, schema).values()

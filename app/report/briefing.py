@@ -6,7 +6,7 @@ from markupsafe import Markup
 
 from app import outline, wording
 from app.blocks import facts, opinion
-from app.blocks.basics import chip, notice, quiet, row, section, style, table
+from app.blocks.basics import chip, notice, quiet, row, section, style, table, unbroken
 from app.blocks.sentences import quoted
 from app.charts.class_chain import class_chain
 from app.charts.event_map import event_map, fitting_level, framing
@@ -56,7 +56,7 @@ def _links(reader: Reader, chain: Chain, sources: Sources) -> Content:
     for link in [link for link in chain.class_links if link.stated][:_MOST_LINKS]:
         sentences = stating(reader.store, picked(chain, Pick(kind=link.effect, cause=link.cause))[1], 3)
         shortest = min(sentences, key=lambda sentence: sentence.end - sentence.start, default=None)
-        ends = tag("time", chip(link.cause, reader.schema), "→ ", chip(link.effect, reader.schema))
+        ends = unbroken(chip(link.cause, reader.schema), "→ ", chip(link.effect, reader.schema))
         rows.append(row(ends, link.sources, shortest and [quoted(shortest, lanes), " ", sources.cite([shortest])]))
     return (
         section(_("Best attested links"), table([_("Link"), "#" + _("Sources"), _("Sentence")], rows)) if rows else None

@@ -9,23 +9,12 @@ import streamlit as st
 from app.language import language
 
 FILTERS = ("place", "class", "days", "basis", "sources", "level", "pick")
-_KEPT_BETWEEN_PAGES = ("lang", "disaster", "place", "class", "days", "basis", "sources")
 
 
-def put(name: str, value: str | Sequence[str] | None) -> None:
-    if value:
-        st.query_params[name] = value
-    else:
-        st.query_params.pop(name, None)
-
-
-def arrive(page: str) -> None:
-    """Streamlit clears the address on the way to another page. Bring the language and filters along."""
-    left, kept = st.session_state.get("left", (page, {}))
-    for name, values in kept.items():
-        if left != page and name not in st.query_params and values:
-            put(name, values)
-    st.session_state["left"] = page, {name: st.query_params.get_all(name) for name in _KEPT_BETWEEN_PAGES}
+def put(changes: Mapping[str, str | Sequence[str] | None]) -> None:
+    """All at once, so that they make one step in the browser's history."""
+    merged = {name: st.query_params.get_all(name) for name in st.query_params} | dict(changes)
+    st.query_params.from_dict({name: value for name, value in merged.items() if value})
 
 
 def choose(
@@ -37,10 +26,12 @@ def choose(
     return chosen
 
 
-def tabs(options: Mapping[str, str], name: str = "tab", *, default: str | None = None) -> str:
+def tabs(
+    options: Mapping[str, str], name: str = "tab", *, default: str | None = None, clears: Sequence[str] = ()
+) -> str:
     """As `choose`, in a row of buttons. They read Markdown, so they are never given users' text."""
     chosen = _chosen(name, options, default)
-    look = _tied(name, chosen) | {"required": True, "label_visibility": "collapsed"}
+    look = _tied(name, chosen, clears=clears) | {"required": True, "label_visibility": "collapsed"}
     st.segmented_control(name, list(options), format_func=options.__getitem__, **look)
     return chosen
 
@@ -82,8 +73,6 @@ def _tied(
     st.session_state[key] = value
 
     def changed() -> None:
-        put(name, written(st.session_state[key]))
-        for other in clears:
-            put(other, None)
+        put(dict.fromkeys(clears) | {name: written(st.session_state[key])})
 
     return {"key": key, "on_change": changed}

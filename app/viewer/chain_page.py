@@ -28,9 +28,9 @@ def chain_page(reader: Reader) -> None:
         tell(_("No event fits. Widen a filter, or choose another disaster."))
         corrections_made(reader, whole)
         return
-    heading, tools = st.columns([5, 3], vertical_alignment="center")
+    heading, tools = st.columns([5, 2], vertical_alignment="center")
     with heading:
-        show("heading", tag("h2", _("Chain by class"), tag("small", facts.summary(whole)), style="margin:0"))
+        show("heading", tag("h2", _("Chain by class"), tag("small", facts.summary(whole)), class_="clipped"))
     with tools, st.container(horizontal=True, horizontal_alignment="right", vertical_alignment="center"):
         picture = class_chain(chain, schema, every_link=address.switch(_("Every link"), "every"))
         download(_("Picture"), lambda: picture, f"{chain.disaster.id}.svg")

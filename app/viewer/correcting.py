@@ -116,6 +116,6 @@ def _apply(correction: Callable[[], object]) -> None:
     """A correction may change the ids of what it touches, so the drawer closes."""
     with plain_errors():
         carry_out(lambda _progress: correction())
-        address.put("pick", None)
+        address.put({"pick": None})
         st.toast(_("Saved. The graph has been derived again."))
         st.rerun()

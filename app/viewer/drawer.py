@@ -30,7 +30,7 @@ def open_drawer(reader: Reader, chain: Chain | None = None, *, disaster: str | N
     """Within a filtered chain, or else the disaster that the pick or the page names."""
     if current_pick():
         dialog = st.dialog(
-            _("Evidence"), width="medium", position="right", on_dismiss=lambda: address.put("pick", None)
+            _("Evidence"), width="medium", position="right", on_dismiss=lambda: address.put({"pick": None})
         )
         dialog(_drawer)(reader, chain, disaster)
 
@@ -58,8 +58,7 @@ def _drawer(reader: Reader, chain: Chain | None, disaster: str | None) -> None:
             if len(sentences) == _FIRST_SENTENCES == most:
                 st.button(_("More sentences"), on_click=lambda: st.session_state.update(more=pick))
             if pick.site and chain.places[pick.site].level in DIVISIONS and st.button(_("Zoom in here")):
-                for name, value in (("place", pick.site), ("level", None), ("all", None), ("pick", None)):
-                    address.put(name, value)
+                address.put({"place": pick.site, "level": None, "all": None, "pick": None})
                 st.rerun()
         if len(links) == 1:
             correct_link(reader, links[0])

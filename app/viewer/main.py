@@ -1,35 +1,20 @@
 """The script that Streamlit runs at every click."""
 
-from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
 
 from app.language import LANGUAGES, _, preferred, speaking
-from app.reader import Reader
 from app.viewer import address, session
 from app.viewer.panel import plain_errors, tell
 
-_NEED_A_DISASTER = ("overview", "chain", "map", "opinion", "compare")
+_WITHOUT_A_DISASTER = ("query", "ontology", "add")
 
 
-def page(name: str) -> Callable[[], None]:
-    """Each page is imported when it is first opened."""
-
-    def run() -> None:
-        reader = session.current_reader()
-        if name in _NEED_A_DISASTER and not reader.disasters:
-            tell(_("No disaster yet. Add posts or news about a typhoon or a flood, on the page Add data."))
-            return
-        draw: Callable[[Reader], None] = getattr(import_module(f"app.viewer.{name}_page"), f"{name}_page")
-        draw(reader)
-
-    return run
-
-
-def titles() -> dict[str, str]:
-    return {
+def top_bar(language: str) -> str:
+    """The page is a parameter and not a path: at any path but the root, Streamlit's start-up requests fail first."""
+    pages = {
         "overview": _("Overview"),
         "chain": _("Chain"),
         "map": _("Map"),
@@ -39,21 +24,27 @@ def titles() -> dict[str, str]:
         "ontology": _("Ontology"),
         "add": _("Add data"),
     }
+    with st.container(key="top-bar", horizontal=True, vertical_alignment="center"):
+        st.html('<b class="brand">StormChain</b>', width="content")
+        page = address.tabs(pages, "page", clears=("tab", "pick"))
+        st.space("stretch")
+        if session.is_example():
+            st.badge(_("Written examples, not real posts"), color="orange")
+        address.tabs(LANGUAGES, "lang", default=language)
+    return page
 
 
 st.set_page_config("StormChain", layout="wide")
 st.html(Path(__file__).with_name("frame.css"))
-language = st.query_params.get("lang", st.session_state.get("language"))
-language = st.session_state["language"] = language if language in LANGUAGES else preferred(st.context.locale)
-with speaking(language), plain_errors():
-    pages = {name: st.Page(page(name), title=title, url_path=name) for name, title in titles().items()}
-    st.session_state["pages"] = pages
-    opened = st.navigation(list(pages.values()), position="top")
-    address.arrive(opened.url_path)
-    with st.container(key="top-bar", horizontal=True, vertical_alignment="center", width="content"):
-        if session.is_example():
-            st.badge(_("Written examples, not real posts"), color="orange")
-        address.tabs(LANGUAGES, "lang", default=language)
-        session.current_reader()
+asked = st.query_params.get("lang", "")
+st.session_state["language"] = asked if asked in LANGUAGES else preferred(st.context.locale)
+with speaking(st.session_state["language"]), plain_errors():
+    page, reader = top_bar(st.session_state["language"]), session.current_reader()
+    with st.container(key="watcher"):
         session.watch_for_builds()
-    opened.run()
+    with st.container(key=f"content-{page}"):
+        if reader.disasters or page in _WITHOUT_A_DISASTER:
+            # Each page is imported when it is first opened.
+            getattr(import_module(f"app.viewer.{page}_page"), f"{page}_page")(reader)
+        else:
+            tell(_("No disaster yet. Add posts or news about a typhoon or a flood, on the page Add data."))

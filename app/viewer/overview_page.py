@@ -1,6 +1,5 @@
 """The disasters with their latest losses, and a search."""
 
-import streamlit as st
 from markupsafe import Markup
 
 from app import outline, wording
@@ -12,7 +11,7 @@ from app.markup import Content, on_click, tag
 from app.reader import Reader
 from app.viewer import address
 from app.viewer.drawer import open_drawer
-from app.viewer.panel import current_pick, show
+from app.viewer.panel import show
 from kg.views.chain import Chain
 from kg.views.disasters import DisasterRow
 from kg.views.search import find_events, find_posts
@@ -22,10 +21,6 @@ _MOST_CARDS, _MOST_CLASSES, _MOST_FOUND = 5, 5, 15
 
 
 def overview_page(reader: Reader) -> None:
-    if (pick := current_pick()) and pick == Pick(disaster=pick.disaster):
-        st.session_state.pop("left", None)  # another disaster's filters would not fit
-        wanted = {"disaster": pick.disaster or "", "lang": st.session_state["language"]}
-        st.switch_page(st.session_state["pages"]["chain"], query_params=wanted)
     hint = _("Search events and posts by word, place, asset or organisation")
     words = address.write_in(hint, "q", placeholder=hint, label_visibility="collapsed", icon=":material/search:")
     show("overview", _found(reader, words) if words else _disasters(reader))
@@ -44,7 +39,7 @@ def _disasters(reader: Reader) -> Content:
 def _card(reader: Reader, chain: Chain) -> Markup:
     schema, id_, classes = reader.schema, chain.disaster.id, outline.events_by_class(chain)
     impacts = [name for name in outline.in_lanes(classes, schema) if outline.lane(name, schema) == "impact"]
-    losses = facts.losses(chain, schema, lambda figure: source_name(reader.source(figure.key)), places=2, figures=5)
+    losses = facts.losses(chain, schema, lambda figure: source_name(reader.source(figure.key)), places=2, figures=6)
     return tag(
         "div",
         tag(

@@ -12,19 +12,22 @@ from streamlit.components.v2.types import ComponentRenderer
 from app.blocks.basics import notice, style
 from app.language import language, speaking
 from app.markup import Content, fragment
+from app.viewer import address
 from kg.views.selection import Pick
 from ontology.errors import StormChainError
 
 
 def show(name: str, *content: Content) -> None:
-    """`name` is unique on the page. A click on an element puts its pick into the address."""
+    """`name` is unique on the page. A click puts its pick into the address, or opens a picked disaster's chain."""
     key = f"panel-{name}"
 
     def clicked() -> None:
         pick, before = _decoded(st.session_state[key].get("pick")), current_pick()
-        if pick:
+        if pick and pick == Pick(disaster=pick.disaster):
+            address.put(dict.fromkeys(address.FILTERS) | {"page": "chain", "disaster": pick.disaster})
+        elif pick:
             within = replace(pick, disaster=pick.disaster or (before and before.disaster))
-            st.query_params["pick"] = msgspec.json.encode(within).decode()
+            address.put({"pick": msgspec.json.encode(within).decode()})
 
     _component()(data={"html": str(fragment(*content))}, key=key, on_pick_change=clicked)
 

@@ -1,0 +1,77 @@
+"""One workspace, from before it exists. The tests share it, and none relies on another's changes."""
+
+import pytest
+from pandas import DataFrame
+from playwright.sync_api import expect
+
+from ontology.files import SHIPPED
+from stormchain import Workspace
+from tests.browser import serving
+
+POST = {"time": "2024-09-07 08:00", "text": "台风摩羯带来暴雨，昨天暴雨致文昌市3万户停电"}
+
+
+@pytest.fixture(scope="module")
+def workspace(tmp_path_factory):
+    return Workspace(tmp_path_factory.mktemp("viewer") / "workspace")
+
+
+@pytest.fixture(scope="module")
+def address(workspace):
+    with serving(workspace.path) as address:
+        yield address
+
+
+def upload(visitor, name, content):
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    visitor.page.locator("input[type=file]").set_input_files(file)
+
+
+def test_the_example_gives_way_to_an_empty_workspace_and_then_to_an_uploaded_file(visitor, workspace):
+    page = visitor.page
+    visitor.open()
+    if not workspace.has_graph():
+        expect(page.get_by_text("Written examples")).to_be_visible()
+        workspace.add()
+        expect(page.get_by_text("No disaster yet")).to_be_visible()
+    visitor.press("Add data")
+    upload(visitor, "posts.csv", "时间,见闻\n2023-07-31 09:00,暴雨导致门头沟区道路塌方\n".encode())
+    expect(page.locator(".told.wrong")).to_contain_text("见闻")
+    visitor.write("Column for text", "见闻")
+    expect(page.locator(".chip.used")).to_have_text(["时间 → time", "见闻 → text"])
+    visitor.press("Add to the workspace")
+    expect(page.locator('.tile:has-text("rows read")')).to_contain_text("1")
+    assert "posts.csv" in workspace.files()
+    visitor.press("Overview")
+    expect(page.locator('.card:has-text("北京")')).to_be_visible()
+
+
+def test_a_link_is_rejected_and_restored_and_a_figure_corrected(visitor, workspace):
+    page, link = visitor.page, '[data-ends="Rainstorm PowerOutage"]'
+    workspace.add(DataFrame([POST]))
+    visitor.open(page="chain", disaster="摩羯-2024")
+    visitor.pick(link)
+    page.get_by_text("Correct this").click()
+    visitor.press("Reject this link")
+    expect(page.locator(link)).to_have_count(0)
+    page.get_by_text("Corrections (1)").click()
+    visitor.press("Undo")
+    expect(page.locator(link)).to_have_count(1)
+
+    visitor.pick('[data-node="PowerOutage"]')
+    page.get_by_text("Correct this").click()
+    page.get_by_role("dialog").get_by_role("spinbutton").fill("31000")
+    visitor.press("Save")
+    expect(page.locator('tr:has-text("Power outage")').first).to_contain_text("31,000")
+
+
+def test_an_edited_ontology_is_compared_and_adopted(visitor, workspace):
+    workspace.add(DataFrame([POST]))
+    visitor.open(page="ontology", tab="edit")
+    upload(visitor, "edited.owl", SHIPPED.read_bytes().replace(b">Power outage<", b">Blackout<"))
+    expect(visitor.page.locator('tr:has-text("Blackout")')).to_be_visible()
+    visitor.press("Adopt")
+    expect(visitor.page.get_by_text("The workspace now")).to_be_visible()
+    visitor.press("Classes")
+    expect(visitor.page.locator('td:has-text("Blackout")')).to_be_visible()
+    workspace.add(ontology=SHIPPED)

@@ -1,0 +1,113 @@
+"""Run `stormchain view` and drive it in headless Chromium. The viewer's benchmark shares this."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+from playwright.sync_api import sync_playwright
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE = 120
+
+# Streamlit writes the state of its script on the page.
+_WATCH = """() => {
+  const app = document.querySelector("[data-test-script-state]");
+  window.answered = false;
+  new MutationObserver((_, observer) => {
+    if (app.dataset.testScriptState !== "notRunning") return;
+    observer.disconnect();
+    requestAnimationFrame(() => requestAnimationFrame(() => (window.answered = true)));
+  }).observe(app, { attributeFilter: ["data-test-script-state"] });
+}"""
+
+
+@contextmanager
+def serving(workspace, *options):
+    with socket.socket() as spare:
+        spare.bind(("127.0.0.1", 0))
+        port = spare.getsockname()[1]
+    command = [Path(sys.executable).with_name("stormchain"), "view", "-w", workspace, "--port", str(port), *options]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as server:
+        try:
+            deadline = time.monotonic() + PATIENCE
+            while not _listens(port):
+                assert server.poll() is None and time.monotonic() < deadline, "the viewer did not start"
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
+        yield browser
+
+
+class Visitor:
+    """One tab, in a time zone far from Beijing. `faults` gathers errors, and outside requests, which are not sent."""
+
+    def __init__(self, browser, address):
+        self.address, self.faults = address, []
+        self.page = browser.new_page(
+            viewport={"width": 1366, "height": 800}, locale="en-US", timezone_id="America/Los_Angeles"
+        )
+        self.page.set_default_timeout(PATIENCE * 1000)
+        self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
+        self.page.on("pageerror", lambda error: self.faults.append(str(error)))
+        self.page.route(lambda url: not url.startswith(f"{address}/"), self._refuse)
+
+    def open(self, **parameters):
+        self.page.goto(f"{self.address}/?{urlencode(parameters, doseq=True)}")
+        self.page.wait_for_selector('[data-test-script-state="notRunning"] .st-key-top-bar')
+
+    @contextmanager
+    def answered(self):
+        """Waits until the page has answered what is done within."""
+        self.page.evaluate(_WATCH)
+        yield
+        self.page.wait_for_function("window.answered")
+        self.faults += self.page.get_by_test_id("stException").all_inner_texts()
+
+    def press(self, name):
+        with self.answered():
+            self.page.locator("button:visible").filter(has=self.page.get_by_text(name, exact=True)).last.click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).first.fill(option)
+        with self.answered():
+            self.page.get_by_role("option", name=option).first.click()
+
+    def write(self, label, words):
+        with self.answered():
+            self.page.get_by_label(label, exact=True).last.fill(words)
+            self.page.keyboard.press("Tab")
+
+    def pick(self, selector):
+        """Clicks an element of a chart or block. A link is clicked on its line, near its end."""
+        element = self.page.locator(selector).first
+        element.scroll_into_view_if_needed()
+        point = element.evaluate("""element => {
+          const line = element.matches("[data-ends]") && element.querySelector("path");
+          return line && line.getPointAtLength(line.getTotalLength() - 8).matrixTransform(line.getScreenCTM()).toJSON();
+        }""")
+        with self.answered():
+            self.page.mouse.click(point["x"], point["y"]) if point else element.click()
+
+    def close_drawer(self):
+        with self.answered():
+            self.page.get_by_role("dialog").get_by_label("Close").click()
+
+    def _refuse(self, route):
+        self.faults.append(f"a request for {route.request.url}")
+        route.abort()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
