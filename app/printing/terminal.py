@@ -33,7 +33,7 @@ def say(line: str | Text = "", *, style: str | None = None, stderr: bool = False
 
 
 def print_json(value: object) -> None:
-    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+    sys.stdout.write(msgspec.json.encode(value).decode() + "\n")
     sys.stdout.flush()
 
 
