@@ -27,7 +27,7 @@ _WORDS_A_SIDE, _LEAST_SCORE = 10, 0.3
 
 
 class Opinion:
-    """It keeps what it has read, so make a new one after a build. Copies of a text count only in `heat` and `stages`."""
+    """It keeps what it has read, so make a new one after a build. Copies count only in `heat` and `stages`."""
 
     def __init__(self, folder: Folder, name: str | None = None, *, during: Sequence[date | str] | None = None) -> None:
         self._folder = folder

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from extraction.grounding.grounder import Grounder
 from extraction.language_model.answers import QuotedEvent
 from extraction.language_model.events import with_events
+from extraction.reposts import own_part
 from kg.masking import mask
 from kg.sources import Source
 from ontology.schema import Schema
@@ -24,7 +25,9 @@ def with_quoted_events(
         tagging = with_events(kept.tagging, mask(kept.document.text), events, schema) if events else kept.tagging
         if tagging == kept.tagging:
             return source
-        reading = grounder.ground(replace(kept.document, time=source.time), tagging)
+        own = grounder.ground(*own_part(replace(kept.document, time=source.time), tagging))
+        # A reply may have taken its storm and its home from the post that it answers.
+        reading = replace(own, storms=own.storms or source.reading.storms, home=own.home or source.reading.home)
         return dataclasses.replace(source, kept=kept._replace(tagging=tagging, reading=reading), reading=reading)
 
     return list(map(enriched, sources))
