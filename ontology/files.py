@@ -64,17 +64,18 @@ def _imports(triples: list[Triple]) -> list[NamedNode]:
 
 
 def _locate(iri: NamedNode, importer: Path | bytes, seen: set[Path]) -> Path | None:
-    if isinstance(importer, Path):
-        folder = importer.parent
-        named = [path for link in (*_catalogued(iri, folder), iri.value) if (path := _on_disk(link, folder))]
-        if found := next(filter(Path.is_file, [*named, folder / Path(local_name(iri)).name]), None):
-            return found
-        declaring = [path for path in sorted(folder.iterdir()) if path.resolve() not in seen and _declares(path, iri)]
-        if len(declaring) > 1:
-            raise StormChainError(f"{declaring[0]} and {declaring[1]} are both its import {iri}. Move one away.")
-        if declaring:
-            return declaring[0]
-    return SHIPPED if iri.value.rstrip("#") == TDCOM_IRI else None
+    """A file that the import names is returned even if it has gone, so that losing its classes is an error."""
+    ours = SHIPPED if iri.value.rstrip("#") == TDCOM_IRI else None
+    if isinstance(importer, bytes):
+        return ours
+    folder = importer.parent
+    named = [path for link in (*_catalogued(iri, folder), iri.value) if (path := _on_disk(link, folder))]
+    if found := next(filter(Path.is_file, [*named, folder / Path(local_name(iri)).name]), None):
+        return found
+    declaring = [path for path in sorted(folder.iterdir()) if path.resolve() not in seen and _declares(path, iri)]
+    if len(declaring) > 1:
+        raise StormChainError(f"{declaring[0]} and {declaring[1]} are both its import {iri}. Move one away.")
+    return next(filter(None, [*declaring, ours, *named]), None)
 
 
 def _catalogued(iri: NamedNode, folder: Path) -> Iterator[str]:
@@ -87,11 +88,12 @@ def _catalogued(iri: NamedNode, folder: Path) -> Iterator[str]:
 
 
 def _on_disk(link: str, folder: Path) -> Path | None:
+    parts = urlsplit(link)
+    if parts.scheme not in ("", "file") or parts.netloc not in ("", "localhost") or parts.path.startswith("//"):
+        return None
     from urllib.request import url2pathname
 
-    parts = urlsplit(link)
-    is_local = parts.scheme in ("", "file") and parts.netloc in ("", "localhost") and not parts.path.startswith("//")
-    return folder / url2pathname(parts.path) if is_local else None
+    return folder / url2pathname(parts.path)
 
 
 def _declares(path: Path, iri: NamedNode) -> bool:

@@ -10,8 +10,7 @@ from pyoxigraph import NamedNode, RdfFormat, Triple
 
 from ontology.compiling import compile_schema
 from ontology.errors import StormChainError
-from ontology.files import SHIPPED as SHIPPED
-from ontology.files import read_triples
+from ontology.files import SHIPPED, read_triples
 from ontology.schema import Schema
 from ontology.statements import Statement, statements
 from ontology.terms import Terms, read_terms
@@ -45,7 +44,7 @@ class Ontology:
         return sorted(t.object.value for t in self.triples if t.predicate == imports and type(t.object) is NamedNode)
 
     def serialized(self, syntax: RdfFormat = RdfFormat.RDF_XML) -> bytes:
-        """With each term's triples together, and without the imports that were not found, which a reader would fetch."""
+        """Each term's triples together, without the imports that were not found, which a reader would fetch."""
         imports = OWL("imports")
         subjects = {subject: n for n, subject in enumerate(dict.fromkeys(t.subject for t in self.triples))}
         triples = sorted((t for t in self.triples if t.predicate != imports), key=lambda t: subjects[t.subject])

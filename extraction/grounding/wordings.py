@@ -78,7 +78,7 @@ class Wordings:
         return span
 
     def _classified(self, span: Span, text: str) -> Span:
-        """A class that no ontology here has had gives way to that of the nearest wording by Word2Vec, or to its root."""
+        """A class that only a user's model knows gives way to the nearest wording's by Word2Vec, or to its root."""
         if span.kind is None or span.kind in self._schema.classes:
             return span
         alike = [wording for wording, kind in self._classes.items() if kind.element == span.element]

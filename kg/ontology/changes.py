@@ -36,7 +36,9 @@ def changes(old: Ontology, new: Ontology) -> list[Change]:
         Change("renamed", str(old.terms.classes[name]), f"to {new.terms.classes[successor]}")
         for name, successor in renamed.items()
     ]
-    for name in sorted(before.keys() | after.keys()):
+    # A file that imports the shipped ontology has a header of its own, which is no change to speak of.
+    headers = [{name for name, term in terms.items() if "Ontology" in term["type"]} for terms in (old_terms, new_terms)]
+    for name in sorted((before.keys() | after.keys()) - (headers[0] ^ headers[1])):
         gone, come = sorted(before[name] - after[name]), sorted(after[name] - before[name])
         subject = str(new_terms.get(name) or old_terms.get(name) or name or "Unnamed axioms")
         if name and not before[name]:
@@ -57,7 +59,7 @@ def _sayings(ontology: Ontology, renamed: dict[str, str]) -> dict[str, set[str]]
 
     def spelt(value: Value) -> str:
         if isinstance(value, tuple):
-            return f"({' '.join(map(spelt, value))})"
+            return f"({' '.join(sorted(map(spelt, value)))})"
         if isinstance(value, frozenset):
             parts = (f"{local_name(key)} {spelt(item)}" for key, item in value if key != TYPE or len(value) == 1)
             return f"[{', '.join(sorted(parts))}]"

@@ -6,7 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from kg.graph import Edge, Graph, Node
+from kg.graph import Edge, Graph
+from ontology.schema import EVENT
+
+EventFate = Literal["appears", "vanishes", "changes class", "changes"]
+LinkFate = Literal["appears", "vanishes", "changes basis"]
 
 _LINKS = ("INDUCES", "PROMPTS")
 
@@ -14,7 +18,7 @@ _LINKS = ("INDUCES", "PROMPTS")
 class EventChange(Struct, frozen=True):
     """`was` is the class that its sentences had before, if another. `detail` names what changed in one that stays."""
 
-    change: Literal["appears", "vanishes", "changes class", "changes"]
+    change: EventFate
     id: str
     type: str
     was: str | None
@@ -27,7 +31,7 @@ class EventChange(Struct, frozen=True):
 
 
 class LinkChange(Struct, frozen=True):
-    change: Literal["appears", "vanishes", "changes basis"]
+    change: LinkFate
     relation: str
     cause: str
     effect: str
@@ -37,7 +41,7 @@ class LinkChange(Struct, frozen=True):
 
 class _Events:
     def __init__(self, graph: Graph) -> None:
-        self.nodes = {node.key: node for node in graph.nodes if node.labels[0] == "Event"}
+        self.nodes = {node.key: node for node in graph.nodes if node.labels[0] == EVENT}
         names = {node.key: str(node.properties.get("name")) for node in graph.nodes}
         self.places = {e.source: names[e.target] for e in graph.edges if e.type == "LOCATED_IN"}
         self.disasters = {e.source: e.target for e in graph.edges if e.type == "PART_OF"}
@@ -51,24 +55,31 @@ class _Events:
     def kind(self, key: str) -> str:
         return str(self.nodes[key].properties["type"])
 
+    def facts(self, key: str) -> dict[str, object]:
+        node = self.nodes[key]
+        return {**node.properties, "id": None, "labels": ":".join(node.labels), "disaster": self.disasters[key]}
+
     def title(self, key: str) -> str:
         return f"{self.places.get(key, '')} {self.nodes[key].properties['name']} ({self.kind(key)})".strip()
 
     def counterpart(self, key: str, other: "_Events") -> str | None:
-        """The event of another class that the same words report at the same place in the other graph."""
+        """The event that the same words report at the same place in the other graph.
+
+        One that both graphs have counts only if it is of another class, which has lost or gained those words.
+        """
         found = Counter(
             theirs.target
             for ours in self.reports[key]
             for theirs in other.reported_in[ours.source]
             if _overlap(ours, theirs)
-            and other.kind(theirs.target) != self.kind(key)
             and other.places.get(theirs.target) == self.places.get(key)
+            and (theirs.target not in self.nodes or other.kind(theirs.target) != self.kind(key))
         )
         return min(found, key=lambda target: (-found[target], target), default=None)
 
     def row(
         self,
-        change: Literal["appears", "vanishes", "changes class", "changes"],
+        change: EventFate,
         key: str,
         *,
         was: str | None = None,
@@ -87,16 +98,15 @@ def effects(before: Graph, after: Graph) -> tuple[list[EventChange], list[LinkCh
     gone, come = sorted(old.nodes.keys() - new.nodes.keys()), sorted(new.nodes.keys() - old.nodes.keys())
     became = {key: successor for key in gone if (successor := old.counterpart(key, new))}
     origins = {key: new.counterpart(key, old) for key in come} | {now: key for key, now in became.items()}
-    events = [
-        *(new.row("appears", key) for key, origin in origins.items() if not origin),
-        *(new.row("changes class", key, was=old.kind(origin)) for key, origin in origins.items() if origin),
-        *(old.row("vanishes", key) for key in gone if key not in became),
-        *(
-            new.row("changes", key, detail=detail)
-            for key in sorted(old.nodes.keys() & new.nodes.keys())
-            if (detail := "; ".join(_differences(old.nodes[key], new.nodes[key])))
-        ),
-    ]
+    origins |= {key: key for key in old.nodes.keys() & new.nodes.keys() - origins.keys()}
+    events = [old.row("vanishes", key) for key in gone if key not in became]
+    for key, origin in origins.items():
+        if not origin:
+            events.append(new.row("appears", key))
+        elif old.kind(origin) != new.kind(key):
+            events.append(new.row("changes class", key, was=old.kind(origin)))
+        elif detail := "; ".join(_differences(old.facts(origin), new.facts(key))):
+            events.append(new.row("changes", key, detail=detail))
     links = sorted(_link_changes(old, new, became), key=lambda row: (row.change, -row.sources, row.cause, row.effect))
     return sorted(events, key=lambda row: (row.change == "changes", row.change, -row.sources, row.id)), links
 
@@ -113,17 +123,15 @@ def _link_changes(old: _Events, new: _Events, became: dict[str, str]) -> Iterato
             yield _link("changes basis", new.links[key], new)
 
 
-def _link(change: Literal["appears", "vanishes", "changes basis"], edge: Edge, events: _Events) -> LinkChange:
+def _link(change: LinkFate, edge: Edge, events: _Events) -> LinkChange:
     basis, sources = str(edge.properties["basis"]), int(str(edge.properties["sources"]))
     return LinkChange(change, edge.type, events.title(edge.source), events.title(edge.target), basis, sources)
 
 
-def _differences(old: Node, new: Node) -> Iterator[str]:
-    if old.labels != new.labels:
-        yield f"labels :{':'.join(new.labels)}"
-    for name in sorted(old.properties.keys() | new.properties.keys()):
-        if old.properties.get(name) != new.properties.get(name):
-            yield f"{name} {old.properties.get(name, 'none')} → {new.properties.get(name, 'none')}"
+def _differences(old: dict[str, object], new: dict[str, object]) -> Iterator[str]:
+    for name in sorted(old.keys() | new.keys()):
+        if old.get(name) != new.get(name):
+            yield f"{name} {old.get(name, 'none')} → {new.get(name, 'none')}"
 
 
 def _overlap(a: Edge, b: Edge) -> bool:

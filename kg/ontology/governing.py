@@ -67,9 +67,12 @@ class WorkspaceOntology:
         file, content = Path(path).expanduser(), self.rdf_xml()
         if file.resolve().parent == self._folder.path.resolve() and file.suffix not in (".owl", ".rdf"):
             raise StormChainError(f"{file} could be one of the workspace's own files. End its name with .owl.")
+
+        def write(draft: Path) -> None:
+            draft.write_bytes(content)
+
         if not (file.is_file() and file.read_bytes() == content):
-            ledger = self._folder.ledger_file
-            save({file: lambda draft: draft.write_bytes(content) and None}, ledger=ledger, force=force)
+            save({file: write}, ledger=self._folder.ledger_file, force=force)
 
     def check(self, source: "Source") -> "Review":
         """Run our own checks and HermiT on a file, given by its path or its content."""

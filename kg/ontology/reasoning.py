@@ -46,7 +46,7 @@ def cannot_contradict(edited: Ontology, sound: Ontology) -> bool:
 
     def is_harmless(axiom: Statement) -> bool:
         subject, predicate, value = axiom
-        if value == OWL("Thing") and predicate == _SUBCLASS or value in _TOP_PROPERTIES:
+        if (value == OWL("Thing") and predicate == _SUBCLASS) or value in _TOP_PROPERTIES:
             return True
         if subject is None or subject in old or subject.value.startswith(OWL):
             return False

@@ -9,7 +9,8 @@ import pyoxigraph
 from msgspec import Struct
 
 from extraction.folding import fold
-from extraction.word_vectors import SYNONYMOUS, word_vectors
+from extraction.word_vectors import word_vectors
+from kg.drafting import quoted
 from kg.graph import Graph
 from kg.ontology.rejects import Reject
 from ontology.owl import Ontology
@@ -17,8 +18,9 @@ from ontology.schema import Schema
 from ontology.vocabulary import PREFIXES, TDCOM, TDCOM_IRI
 
 _WORDING = re.compile("(?!.*[一二两三四五六七八九十百千万多数][余多]?[人名户间棵条处辆个])[\u4e00-\u9fff]{2,8}")
-_LEAST_AGREEMENT = 0.7  # of the tagger with itself, on a wording's class and on its being an event at all
-_AROUND = 25
+# Of the texts that have it, since a wording is an event wherever it stands.
+_LEAST_SHARE = 0.6
+_LEAST_COSINE = 0.7
 
 
 class Suggestion(Struct, frozen=True):
@@ -50,29 +52,25 @@ def _link(reject: Reject, schema: Schema) -> Suggestion:
 
 
 def _wordings(graph: Graph, schema: Schema, least: int) -> Iterator[Suggestion]:
-    """Those that the tagger keeps giving one class, and the words that Word2Vec takes for synonyms of a wording."""
-    owners = {fold(wording): name for name, kind in schema.classes.items() for wording in kind.wordings}
+    """Those that the tagger keeps giving one class, where Word2Vec too puts them near a wording of that class.
+
+    Word2Vec alone would not do: it puts a word as near to its neighbours in a sentence as to its synonyms.
+    """
+    known = {name: [fold(wording) for wording in kind.wordings] for name, kind in schema.classes.items()}
     texts, tagged = _texts_and_tags(graph)
-    vectors = word_vectors()
-    words = Counter(word for text in texts.values() for word in set(vectors.cut(text)))
-    frequent = {word for word, count in words.items() if count >= least}
-    frequent |= {wording for wording, classes in tagged.items() if classes.total() >= least}
-    known = list(owners)
-    for wording in frequent:
-        if not _WORDING.fullmatch(wording) or any(other in wording or wording in other for other in known):
+    for wording, classes in tagged.items():
+        ((name, count),) = classes.most_common(1)
+        if count < least or not _WORDING.fullmatch(wording):
             continue
-        nearest, cosine = vectors.nearest(wording, known)
-        name, count = next(iter(tagged[wording].most_common(1)), (owners[nearest], 0))
-        if count < least and cosine < SYNONYMOUS:
+        if any(other in wording for wordings in known.values() for other in wordings):
             continue
         having = [text for text in texts.values() if wording in text]
-        agreed = count >= max(least, _LEAST_AGREEMENT * tagged[wording].total(), _LEAST_AGREEMENT * len(having) / 2)
-        if agreed or (cosine >= SYNONYMOUS and name == owners[nearest]):
-            basis = [f"tagged so in {count}"] * bool(count) + [f"{cosine:.2f} to {nearest}"] * (name == owners[nearest])
+        nearest, cosine = word_vectors().nearest(wording, known[name] or [wording])
+        if count >= _LEAST_SHARE * len(having) and cosine >= _LEAST_COSINE:
             start = (text := min(having, key=len)).index(wording)
-            sentence = text[max(0, start - _AROUND) : start + len(wording) + _AROUND].strip()
-            label = schema.classes[name].label_zh
-            yield Suggestion(name, label, "altLabel", wording, len(having), ", ".join(basis), sentence)
+            sentence = quoted(text, start, start + len(wording))
+            basis = f"tagged so in {count}" + f", cosine {cosine:.2f} to {nearest}" * bool(known[name])
+            yield Suggestion(name, schema.classes[name].label_zh, "altLabel", wording, len(having), basis, sentence)
 
 
 def _texts_and_tags(graph: Graph) -> tuple[dict[str, str], dict[str, Counter[str]]]:

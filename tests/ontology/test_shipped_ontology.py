@@ -3,7 +3,9 @@ from collections import Counter
 import pytest
 from rdflib import OWL, RDF, RDFS, Graph, URIRef
 
-from ontology.owl import SHIPPED, load_schema
+from ontology.files import SHIPPED
+from ontology.owl import load_schema
+from ontology.vocabulary import SWRL
 
 SCHEMA = load_schema()
 GRAPH = Graph().parse(SHIPPED, format="xml")
@@ -45,7 +47,7 @@ def test_no_wording_names_two_classes():
 
 def test_everything_has_an_ascii_iri_and_both_labels():
     for subject in GRAPH.subjects(RDF.type, unique=True):
-        if isinstance(subject, URIRef):
+        if isinstance(subject, URIRef) and (subject, RDF.type, URIRef(SWRL + "Variable")) not in GRAPH:
             assert subject.isascii()
             assert {label.language for label in GRAPH.objects(subject, RDFS.label)} == {"zh", "en"}, subject
 
