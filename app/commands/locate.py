@@ -113,6 +113,8 @@ def _print_answers(answers: list["Answer"], *, as_json: bool) -> None:
         print_json(answers)
     elif answers:
         print_table(columns, [[_cell(answer, column) for column in columns] for answer in answers])
+        if kept := sum(bool(answer.post and not answer.declined) for answer in answers):
+            say(f"Points kept for the workspace's posts: {kept}. --forget drops them.", style="dim")
     if errors := dict.fromkeys(answer.error for answer in answers if answer.error):
         raise click.ClickException("\n".join(map(printable, errors)))
 

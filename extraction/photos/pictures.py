@@ -47,4 +47,4 @@ def fitted(picture: Image.Image) -> Image.Image:
 
 def standardised(picture: Image.Image) -> NDArray[np.float32]:
     """Channels first, on ImageNet's scale, as the networks were trained."""
-    return ((np.asarray(picture) / 255 - _MEAN) / _DEVIATION).transpose(2, 0, 1).astype(np.float32)
+    return np.asarray((np.asarray(picture) / 255 - _MEAN) / _DEVIATION, np.float32).transpose(2, 0, 1)

@@ -34,4 +34,4 @@ def scores(round_: Sequence[Matches]) -> list[float]:
 
 def _standardised(values: Sequence[float]) -> NDArray[np.float64]:
     """(5) and (6): each value over the round's range."""
-    return np.array(values) / (max(values) - min(values) or 1)
+    return np.asarray(np.divide(values, max(values) - min(values) or 1))
