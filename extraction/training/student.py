@@ -37,15 +37,15 @@ def train_student(
     tagged = (e.text[s.start : s.end] for e in examples for s in e.spans if s.element == "place")
     swapper = Swapper([*places, *tagged])
 
+    pace, state_weight, draws = (1, _STATE_WEIGHT, _draws) if fresh else (_LATER_PACE, 0, _later_draws)
+
     def batches(rng: random.Random) -> list[list[Example]]:
-        return by_length(
-            [swapper.swap(example, rng) for example in draw(examples, _draws, rng)], _BATCH_CHARACTERS, rng
-        )
+        return by_length([swapper.swap(example, rng) for example in draw(examples, draws, rng)], _BATCH_CHARACTERS, rng)
 
     # Muon trains a small network's matrices from scratch in far fewer steps than Adam does.
     matrices = [p for part in (student.bert.encoder, student.lstm) for p in part.parameters() if p.ndim == 2]
     others = [p for p in student.parameters() if not any(p is matrix for matrix in matrices)]
-    pace, state_weight = (1, _STATE_WEIGHT) if fresh else (_LATER_PACE, 0)
+
     optimizers = [
         torch.optim.Muon(matrices, lr=3e-3 * pace, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, lr=1e-3 * pace, fused=True),
@@ -60,6 +60,16 @@ def _draws(example: Example) -> float:
     hard = any(span.element in ("impact", "response", "action") for span in example.spans)
     felt = example.emotion not in (None, "neutral") or example.relevant is False
     return 1 if hard or felt else min(1, 40 / (len(example.text) + 1))
+
+
+def _later_draws(example: Example) -> float:
+    """In further training, the model's own tags are only a reminder, and short texts teach emotion for least time."""
+    if example.tagging and not example.guessed:
+        return 1
+    if not (example.verdict or example.emotion or example.relevant is not None):
+        return 0.1
+    plain = example.emotion == "neutral" and example.relevant is not False
+    return min(1, (40 if plain else 100) / (len(example.text) + 1))
 
 
 def shrunk(teacher: Network) -> Network:
