@@ -46,15 +46,9 @@ def cut_short_at(text: str) -> int | None:
 
 def quoted_posts(document: Document) -> list[Document]:
     """The posts that a row quotes, the original last. Each is the same document whichever repost quotes it."""
-    if document.quoted:
-        return []
-    _, *chain = _QUOTING.split(document.text, maxsplit=_MOST_QUOTED)
-    voices: list[tuple[str | None, str | None, str]] = [
-        (None, (named or bare or "").strip() or None, words.strip())
-        for named, bare, words in zip(chain[::3], chain[1::3], chain[2::3], strict=True)
-    ]
+    voices = _chain(document.text)
     if document.parent_text:
-        voices.append((document.parent_id, document.parent_author, document.parent_text))
+        voices += [(document.parent_id, document.parent_author, document.parent_text), *_chain(document.parent_text)]
     return [
         Document(
             identifier or sha256(words.encode()).hexdigest()[:16],
@@ -96,6 +90,13 @@ def parent_texts(documents: Sequence[Document]) -> list[str | None]:
     """The text that each document answers: the one in its own row, or else the one that it names by id."""
     parents = parents_by_id(documents)
     return [d.parent_text or (documents[parents[n]].text if n in parents else None) for n, d in enumerate(documents)]
+
+
+def _chain(text: str) -> list[tuple[str | None, str | None, str]]:
+    """The id, which a chain never gives, the author and the words of each post after a `//@`."""
+    _, *parts = _QUOTING.split(text, maxsplit=_MOST_QUOTED)
+    voices = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    return [(None, (named or bare or "").strip() or None, words.strip()) for named, bare, words in voices]
 
 
 def _identity(identifier: str) -> int | str:

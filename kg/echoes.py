@@ -70,7 +70,7 @@ def _longer_versions(documents: Sequence[Document]) -> dict[int, int]:
     for n, document in enumerate(documents):
         if number := post_number(document.id):
             versions[number].append(n)
-    found = {}
+    found: dict[int, int] = {}
     for alike in (alike for alike in versions.values() if len(alike) > 1):
         words = {n: bare_words(own_words(documents[n].text)) for n in alike if not documents[n].truncated}
         longest = max(words, key=lambda n: len(words[n]), default=0)

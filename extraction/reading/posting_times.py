@@ -8,6 +8,7 @@ from extraction.reading.limits import BadRowError
 from extraction.reading.timestamps import at_clock, plain_time, puts_day_first, read_timestamp
 from ontology.errors import StormChainError
 
+_USUAL = re.compile(r"20\d\d-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")  # most rows, which need none of the rest
 _CLOCK_ALONE = re.compile(r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?")
 _NO_YEAR = re.compile(r"(\d\d?) ?[-/月] ?(\d\d?)(?![\d/.-]) ?[日号]?")
 _DAYS_BACK = {"今天": 0, "昨天": 1, "前天": 2}
@@ -32,6 +33,9 @@ class PostingTimes:
         """`day` is the row's date column, and `by_id` the time in its id."""
         if not cell:
             return None
+        if _USUAL.fullmatch(cell):
+            with suppress(ValueError):
+                return datetime.fromisoformat(cell)
         written, collected = plain_time(cell), self._collected
         if day and day != cell and _CLOCK_ALONE.fullmatch(written):
             written = f"{self.read(day, by_id=by_id):%Y-%m-%d} {written}"

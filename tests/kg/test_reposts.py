@@ -63,6 +63,14 @@ def test_reposts_are_one_source_and_commenters_keep_their_own_words(layout, pres
     assert ([storm.name for storm in wish.reading.storms], wish.reading.home.name) == (["山竹"], "台山市")
 
 
+def test_a_comment_on_a_repost_keeps_the_originals_facts():
+    original, comment = sorted(
+        sources(record("加油", 1, parent_text=f"转发微博//@甲:{WORDS}")), key=lambda s: not s.kept.document.quoted
+    )
+    assert reporting([original], "PowerOutage")
+    assert comment.kept.parent == original.kept.key
+
+
 def test_the_same_few_words_under_different_posts_are_different_sources():
     rows = [record("加油", 1, parent_text=WORDS), record("加油", 2, parent_text="隔壁镇的桥也断了")]
     assert [source.copies for source in sources(*rows) if not source.kept.document.quoted] == [(), ()]
