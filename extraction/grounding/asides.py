@@ -10,9 +10,12 @@ from extraction.grounding.times import PRESENT, Dating
 from ontology.schema import CYCLONE, Schema
 
 _BYGONE = re.compile("前[几些两]年|[几多]年前|当年|那一?年|往年|以往|以前|曾经|小时候|历史上(?![最第首罕少])|多年来")
-_HABITUAL = re.compile("每[逢当遇年]|每[次到][^，,]{0,4}[雨台汛]|一[下到遇][^，,]{0,4}[雨天]就|逢雨[必就]|往往")
+_HABITUAL = re.compile(
+    "每[逢当遇年]|每[次到][^，,]{0,4}[雨台汛]|一[下到遇][^，,]{0,4}[雨天]就|遇到?[^，,]{0,6}雨就|逢雨[必就]|往往"
+)
 _OTHER_WEATHER = re.compile("高温|低温|寒[潮冷]|大雾|结冰|暴雪|霜冻|霾|火险|干旱|沙尘|地震|酷热")
 _A_NUMBER = re.compile(r"第?\d+号")
+_ONLY_A_MODIFIER = re.compile("(?:天气|灾害)?(?:值守|防[御范治]|隐患|风险|预警|应急|预报|监测|保险)")
 _WORKS = re.compile("改造|施工(?![船人工单])|扩建|新建|灭火")
 _OF_A_DISASTER = re.compile("[雨洪汛涝灾淹]|台风|水毁|被困|救援")
 _EMERGENCY = re.compile("灾|水毁|抢|[停复]工")
@@ -29,6 +32,7 @@ def asides(passage: Passage, datings: Mapping[int, Dating], ties: Mapping[int, T
             elsewhere
             or (bygone and not anchored and not PRESENT.search(lead, bygone.end()))
             or _is_everyday_work(passage, index, lead)
+            or _only_modifies(passage, index)
             or _numbers_a_storm(passage, index)
             or _is_other_weather(passage.quote(index), schema)
         ):
@@ -48,6 +52,12 @@ def _is_everyday_work(passage: Passage, index: int, lead: str) -> bool:
         and bool(_WORKS.search(words))
         and not _EMERGENCY.search(lead + words)
     )
+
+
+def _only_modifies(passage: Passage, index: int) -> bool:
+    """地质灾害值守人员 reports no landslide."""
+    span = passage.spans[index]
+    return span.element == "hazard" and span.kind != CYCLONE and bool(_ONLY_A_MODIFIER.match(passage.text, span.end))
 
 
 def _numbers_a_storm(passage: Passage, index: int) -> bool:

@@ -18,6 +18,12 @@ _FORECAST = re.compile(
 )
 _WAS_SEEN = re.compile("[^，。,；;]{0,4}(?:已|造成|导致|影响|过后)")
 _IMMINENT = re.compile("快要?[塌倒淹垮].{0,2}了")
+_NOT_YET = re.compile("(?:时间)?(?:另行|待定|将另)")
+# A denial reaches over describing words and along a list, but not to the cause of what it denies.
+_DENIED = re.compile(
+    "(?<!有)(?:未|没有?)再?(?:出现|发生|造成|发现|引发|导致|形成|产生)[^，。,；;！!？?#【】 但却的前时]{0,14}$"
+)
+_IS_A_CAUSE = re.compile(".{0,3}(?:导致|造成|引[发起]|影响|而)")
 _NEAR_MISS = re.compile("(?:差一?点儿?|险些)[就被]{0,2}$")
 _LOW_WATER = re.compile("[^。；;]{0,30}?(?:(?:低于|未超过?|未达到?)(?:警戒|汛限|保证)|(?:设防|警戒)(?:水位)?以下)")
 _LEVEL_READING = re.compile("[^超]*(?:水位|[涨落]幅)")
@@ -46,10 +52,12 @@ def reports(passage: Passage) -> Iterator[tuple[int, str]]:
 def _status(passage: Passage, index: int, lead: str) -> Status | None:
     span, quote, sequel = passage.spans[index], passage.quote(index), passage.after(index, _REACH)
     is_weather = span.element == "hazard" and span.kind != CYCLONE
-    if _SUPPOSED.search(lead) or _IMMINENT.search(quote):
+    if _SUPPOSED.search(lead) or _IMMINENT.search(quote) or (span.element == "response" and _NOT_YET.match(sequel)):
         return "possible"
     if is_weather and _FORECAST.search(lead) and not _WAS_SEEN.match(sequel) and "已" not in quote:
         return "possible"
+    if span.element != "response" and _DENIED.search(lead) and not _IS_A_CAUSE.match(sequel):
+        return "negated"
     if span.element == "impact" and _NEAR_MISS.search(lead):
         return "negated"
     if _LEVEL_READING.match(quote) and "超" not in quote and _LOW_WATER.match(sequel):

@@ -79,8 +79,6 @@ class Grounder:
             if span.kind
             for site in ((Site(),) if index in quoted else located.scenes[index].sites)
         )
-        states = cyclone_states(
-            passage, self._schema, ties=ties, datings=datings, scenes=located.scenes, measures=measures
-        )
+        states = cyclone_states(passage, self._schema, ties=ties, datings=datings, located=located, measures=measures)
         places = tuple(dict.fromkeys(located.places.values()))
         return Reading(True, spans, causes, emotion, mentions, storms, tuple(states), places, located.home)

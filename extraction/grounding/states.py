@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from extraction.grounding.agencies import agency_of
 from extraction.grounding.passage import Passage
-from extraction.grounding.places import Scene
+from extraction.grounding.places import Located
 from extraction.grounding.storms import Tie
 from extraction.grounding.times import Dating
 from extraction.records import CycloneState, Measure, Place
@@ -17,7 +17,8 @@ from ontology.schema import CYCLONE, Schema
 _PLACE_REACH, _AGENCY_REACH = 16, 300
 _IS_AT = re.compile("位于|到达|抵达|[移进]入|移[至到]|中心.{0,8}在")
 _AT = re.compile("[在于]")
-_REACHES = re.compile("登[陆录]|[移进]入|移至|[穿横][过越]")
+_REACHES = re.compile("登[陆录]|[移进]入|移至|到达|抵达|[穿横][过越]")
+_OFF_THE_PLACE = re.compile("[东南西北偏以]{0,5}(?:方向?|面|部)?大?约?[0-9]|[东南西北偏]{1,4}方向|以[东南西北]")
 _PAUSE = re.compile("[，；,;]")
 _BECOMES = re.compile("[为成至到].?$")
 _OF_THE_CYCLONE = re.compile("中心|台风|风暴|气压|强度|登陆")
@@ -37,18 +38,19 @@ def cyclone_states(
     *,
     ties: Mapping[int, Tie],
     datings: Mapping[int, Dating],
-    scenes: Mapping[int, Scene],
+    located: Located,
     measures: Mapping[int, tuple[Measure, ...]],
 ) -> Iterator[CycloneState]:
     """One state for each action, with the readings told with it. Readings or a position alone make one too."""
-    spans = passage.spans
+    spans, scenes = passage.spans, located.scenes
     for sentence, moments in _moments(passage, ties, datings):
         seen = {scenes[n].point for told in moments for n in told.spans if spans[n].status == "occurred"}
         for agency, moment in moments:
             readings = _readings(passage, moment, measures, schema)
             actions = [n for n in moment if spans[n].element == "action"]
             grade = _grade(passage, moment, schema, measured=bool(readings))
-            where = next(filter(None, (_place(passage, n, sentence, scenes[n]) for n in reversed(moment))), None)
+            centres = (_place(passage, n, sentence, located) for n in reversed(moment) if n not in actions)
+            centre = next(filter(None, centres), None)
             for index in actions or [next((n for n in moment if n in measures), moment[0])]:
                 status, point = spans[index].status or "occurred", scenes[index].point
                 state = CycloneState(
@@ -60,11 +62,11 @@ def cyclone_states(
                     action=_look_up(passage.quote(index), schema.actions) if actions else None,
                     grade=grade,
                     agency=agency,
-                    place=_place(passage, index, sentence, scenes[index]) if actions else where,
+                    place=(_place(passage, index, sentence, located) if actions else None) or centre,
                     point=None if status == "possible" and point in seen else point,
                     measures=readings,
                 )
-                if actions or readings or state.point or state.place:
+                if actions or readings or state.point:
                     yield state
 
 
@@ -104,21 +106,22 @@ def _is_a_local_wind(passage: Passage, index: int) -> bool:
     return follows and not _OF_THE_CYCLONE.search(passage.before(index, 4) + passage.quote(index))
 
 
-def _place(passage: Passage, index: int, sentence: Sequence[int], scene: Scene) -> Place | None:
+def _place(passage: Passage, index: int, sentence: Sequence[int], located: Located) -> Place | None:
     """Where the centre is. A place that it nears, strikes or leaves is only where it is felt."""
-    if not scene.stated or len(scene.places) != 1:
-        return None
-    own = passage.spans[index]
-    nearby = range(max(index - 4, sentence[0]), min(index + 4, sentence[-1]) + 1)
-    places = [n for n in nearby if passage.spans[n].element == "place"]
-    if own.element != "action":
-        return scene.places[0] if any(_IS_AT.search(passage.before(n, 8)) for n in places) else None
-    for n in places:
-        place = passage.spans[n]
-        gap = passage.text[min(own.end, place.end) : max(own.start, place.start)]
-        reached = _AT.search(passage.before(n, 2)) or (n > index and _REACHES.search(passage.quote(index)))
-        if reached and len(gap) <= _PLACE_REACH and not _PAUSE.search(gap):
-            return scene.places[0]
+    own, scene = passage.spans[index], located.scenes[index]
+    for n in range(max(index - 4, sentence[0]), min(index + 4, sentence[-1]) + 1):
+        span = passage.spans[n]
+        if span.element != "place":
+            continue
+        if own.element == "action":
+            gap = passage.text[min(own.end, span.end) : max(own.start, span.start)]
+            reached = _AT.search(passage.before(n, 2)) or (n > index and _REACHES.search(passage.quote(index)))
+            if reached and len(gap) <= _PLACE_REACH and not _PAUSE.search(gap) and len(scene.places) == 1:
+                return scene.places[0]
+        elif _IS_AT.search(passage.before(n, 8)):
+            if n in located.places and not _OFF_THE_PLACE.match(passage.after(n, 12)):
+                return located.places[n]
+            return next((place for place in scene.places if place.precision == "sea"), None)
     return None
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from msgspec.structs import replace
+
 from extraction.records import CycloneState, Period, Place
 from kg.disasters.disaster import Disaster
 from kg.fusion.states import Report, State, by_agency, fixed, likeliest_place
@@ -45,6 +47,9 @@ def course(disaster: Disaster) -> list[State]:
         step = max(covered, key=lambda step: len(step.reports), default=None)
         if not step:
             alike.append(step := _Step(period))
+        elif period != step.period and report.said.action != LANDFALL:
+            # It weakens and moves all afternoon, so the afternoon's readings need not be those of two o'clock.
+            report = Report(report.source, replace(report.said, grade=None, place=None, point=None, measures=()))
         step.add(report)
     landfalls = by_action[LANDFALL]
     by_action[LANDFALL] = [step for step in landfalls if not any(_is_stray(step, other) for other in landfalls)]

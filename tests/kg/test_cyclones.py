@@ -121,6 +121,7 @@ def test_a_forecast_stays_apart_from_the_state_in_its_sentence():
         ("由[强台风级:Typhoon][减弱:action]为[台风级:Typhoon]", [("weakening", "typhoon", None, None)]),
         ("的[风力从15级增至17级:Typhoon]", [(None, None, 17, None)]),
         ("中心位于[阳春市:place]，[风力13级:Typhoon]", [(None, None, 13, "阳春市")]),
+        ("中心位于[阳江:place]东南方向约90公里处，[风力13级:Typhoon]", [(None, None, 13, None)]),
         ("影响[深圳:place]，[中心风力13级:Typhoon]", [(None, None, 13, None)]),
         ("[移入:action][广西:place]", [("moving", None, None, "广西壮族自治区")]),
         ("[远离:action][深圳:place]", []),
