@@ -63,9 +63,11 @@ class Opinion:
     def polarity(self) -> pd.DataFrame:
         """Each day's texts by polarity, their mean intensity, and the summed intensity of each side."""
         texts = self.texts()
-        sides = {side: texts["polarity"] == side for side in POLARITIES}
-        sums = {f"{side}_intensity": texts["intensity"] * sides[side] for side in ("positive", "negative")}
-        table = pd.DataFrame({"texts": 1, **sides, "intensity": texts["intensity"], **sums})
+        table = pd.DataFrame({side: texts["polarity"] == side for side in POLARITIES})
+        table.insert(0, "texts", 1)
+        table["intensity"] = texts["intensity"]
+        for side in ("positive", "negative"):
+            table[f"{side}_intensity"] = texts["intensity"].where(table[side], 0)
         days = table.groupby(texts["time"].dt.normalize().rename("day")).sum()
         return days.assign(intensity=days["intensity"] / days["texts"]).round(3).reset_index()
 

@@ -12,6 +12,7 @@ from kg.opinion.voices import shipped_accounts
 from kg.views.disasters import find_disaster, list_disasters
 from kg.workspace.building import rederive
 from kg.workspace.folder import Folder
+from kg.workspace.record_file import RecordFile
 from kg.workspace.summary import Progress, silent
 
 if TYPE_CHECKING:
@@ -59,5 +60,9 @@ class OpinionSetup:
 
     def forget_answers(self) -> None:
         """Drop all that a language model has answered."""
-        kinds = (KEYWORDS, EVENTS)
-        rederive(self._folder, lambda records: [records.detach(kind, records.attached(kind)) for kind in kinds])
+
+        def forget(records: RecordFile) -> None:
+            for kind in (KEYWORDS, EVENTS):
+                records.detach(kind, records.attached(kind))
+
+        rederive(self._folder, forget)

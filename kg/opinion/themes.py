@@ -67,7 +67,7 @@ def _themes(
     lengths = np.array([len(text.words) + _SHORT_POST for text in texts])
     for n, cluster in enumerate(clusters):
         members = np.flatnonzero((strongest == n).any(axis=0) & (strengths[n] > 0))
-        example = texts[((weights[cluster, None] * uses[cluster]).sum(axis=0) / lengths).argmax()]
+        example = texts[int(((weights[cluster, None] * uses[cluster]).sum(axis=0) / lengths).argmax())]
         named, count = [keywords[k] for k in cluster], int(np.count_nonzero(strengths[n]))
         yield Theme(phase, n + 1, named, count, example.words[:_LONGEST_EXAMPLE], [texts[member] for member in members])
 

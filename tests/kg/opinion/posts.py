@@ -49,9 +49,21 @@ def storm():
     bureau = {"author": "海南气象", "reposts": 10, "comments": 20}
     return [
         *many(12, "2024-09-04 08:00", f"{name}逼近，[海口市:place]发布[预警:Warning]，请注意防范 #追剧日常#", **bureau),
-        *many(30, "2024-09-06 08:00", f"{name}来了，[9月6日:time][文昌市:place][大风:Gale]太可怕了", "fear", verification="普通用户"),
-        *many(10, "2024-09-06 19:00", f"{name}过境，[文昌市:place][翁田镇:place][停电:PowerOutage]了", "anxiety", minutes=5),
+        *many(
+            30,
+            "2024-09-06 08:00",
+            f"{name}来了，[9月6日:time][文昌市:place][大风:Gale]太可怕了",
+            "fear",
+            verification="普通用户",
+        ),
+        *many(
+            10,
+            "2024-09-06 19:00",
+            f"{name}过境，[文昌市:place][翁田镇:place][停电:PowerOutage]了",
+            "anxiety",
+            minutes=5,
+        ),
         *many(14, "2024-09-10 08:00", f"{name}走了，向消防员致敬，感谢大家捐款 #摩羯灾后重建#", "gratitude"),
         post("2024-09-06 19:01", f"{name}让[海口市:place][停电:PowerOutage]，冰箱里的菜全坏了", "helplessness", id="a"),
         post("2024-09-06 19:30", "怎么还不来修", "anger", parent_id="a"),
-    ]  # fmt: skip
+    ]
