@@ -41,7 +41,7 @@ class _Witnesses:
         place, spot = mention.place, mention.spot
         if place and (place.precision == "photo" or not place.province or (spot and not is_specific(place))):
             return mention
-        sure = place and division(place).code
+        sure = division(place).code if place else None
         code = self._likeliest([code for code in mention.place_candidates if not sure or sure in lineage(code)])
         if spot and not is_far(spot):
             code = self._division_of(source, spot, code or sure) or code

@@ -22,7 +22,8 @@ def outline(geometry: object) -> tuple[Point | None, list[Line]]:
     if figure.is_empty:
         return None, []
     if figure.geom_type.endswith("LineString"):
-        return None, [tuple(map(tuple, shapely.get_coordinates(part).tolist())) for part in shapely.get_parts(figure)]
+        parts = map(shapely.get_coordinates, shapely.get_parts(figure))
+        return None, [tuple((float(lon), float(lat)) for lon, lat in part) for part in parts]
     middle = figure.centroid if figure.geom_type.endswith("Point") else figure.representative_point()
     return (middle.x, middle.y), []
 

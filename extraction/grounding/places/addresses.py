@@ -24,7 +24,7 @@ _ROAD = re.compile(r"[东西南北中一二三四五]{0,2}(?:路|街(?![道区])
 _NATURE = re.compile(r"[河江湖山溪岭]")
 _FACILITY = re.compile(
     r"[东西南北]?(?:[河江湖山溪岭湾港站桥村]|大桥|水库|[水大]坝|水电站|新干线|火车站|高铁站?|(?:国际)?机场|地铁站?|公园|广场|花园|大学|学院|"
-    r"(?:人民)?医院|中学|小学|社区|小区|景区|隧道|码头|口岸|大厦)$"
+    r"(?:人民)?医院|中学|小学|社区|小区|景区|隧道|码头|口岸|大厦)(?:站.{0,4})?$"
 )
 _BRAND = re.compile(r"大?(?:酒店|酒家|饭店|宾馆|大厦|商城|银行)")  # any city may have a 广州大酒店
 _AREA = re.compile(r"[区县市镇乡州省部域带海面线边的等和及与、\d]$|街[道办]|沿|地区")
@@ -119,7 +119,9 @@ def _unlisted(name: str) -> Address:
     if len(name) <= 2 * _LONGEST_NAME and (stretch := _STRETCH.fullmatch(name)):
         within = parse(stretch[2])
         if not within.spot and any(len(code) == 6 for code, _ in within.candidates):
-            return within._replace(spot=stretch[1])
+            # Stretches are named after villages too, so a county far from the document's other places is not meant.
+            candidates = tuple((code, max(need, Need.NO_RIVAL)) for code, need in within.candidates)
+            return within._replace(candidates=candidates, spot=stretch[1], whole_spot=standard(name))
     return Address(spot=standard(name), abroad=bool(_ABROAD.match(name)))
 
 

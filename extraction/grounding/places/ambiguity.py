@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from extraction.grounding.places.addresses import Address, Need
 from extraction.grounding.places.divisions import gazetteer
@@ -51,9 +52,15 @@ def settle(layout: Layout, namings: Sequence[Naming], hint: str | None = None) -
     for naming in namings:
         if naming.role is not Role.ASIDE:
             by_sentence[layout.sentence(naming.start)].add(naming.address)
-    document = _Context(set().union(*by_sentence.values()))
-    sentences = defaultdict(_Context, {part: _Context(addresses) for part, addresses in by_sentence.items()})
-    return [_choose(naming.address, sentences[layout.sentence(naming.start)], document, hint) for naming in namings]
+    # Most names need no context, so each is made only when asked for.
+    document = cache(lambda: _Context(set().union(*by_sentence.values())))
+    sentence = cache(lambda part: _Context(by_sentence.get(part, ())))
+    return [
+        _choose(naming.address, sentence(layout.sentence(naming.start)), document(), hint)
+        if naming.address.candidates and not naming.address.is_sure
+        else _choose(naming.address, _NO_CONTEXT, _NO_CONTEXT)
+        for naming in namings
+    ]
 
 
 class Doubts:
@@ -79,8 +86,8 @@ def _left_open(address: Address, chosen: str | None) -> tuple[str, ...]:
 
 
 def _choose(address: Address, sentence: _Context, document: _Context, hint: str | None = None) -> str | None:
-    if address.is_sure:
-        return address.candidates[0][0]
+    if address.is_sure or not address.candidates:
+        return address.candidates[0][0] if address.candidates else None
     supports = {code: document.support(code, address) for code, _ in address.candidates}
     unopposed = not document.names_another(address)
     believed = [code for code, need in address.candidates if _is_met(need, supports[code], unopposed)]

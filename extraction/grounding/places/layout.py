@@ -16,11 +16,12 @@ class Parts:
     """A text cut at the given offsets."""
 
     def __init__(self, cuts: set[int], length: int) -> None:
-        self._cuts = sorted(cuts | {0, length})
+        edges = sorted(cuts | {0, length})
+        self._inner = edges[1:-1]
+        self._parts = list(map(range, edges, edges[1:])) or [range(0)]
 
     def around(self, offset: int) -> range:
-        index = min(bisect_right(self._cuts, offset), len(self._cuts) - 1)
-        return range(self._cuts[index - 1], self._cuts[index])
+        return self._parts[bisect_right(self._inner, offset)]
 
 
 class Layout:

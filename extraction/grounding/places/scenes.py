@@ -106,7 +106,7 @@ def _agrees(check_in: Spot, tie: Tie) -> bool:
 
 def _sites(spots: Sequence[Spot], tie: Tie, plain: set[str], candidates: tuple[str, ...]) -> tuple[Site, ...]:
     """`plain` has the divisions that are named for themselves, which a list may mix with its spots: 海宴镇、南丰村."""
-    divisions = [gazetteer().place(code) for code in tie.codes] or [None]
+    divisions = tuple(map(gazetteer().place, tie.codes)) or (None,)
     sites = (
         Site(place, spot.name, candidates) for spot in spots for place in ([spot.place] if spot.place else divisions)
     )

@@ -8,8 +8,9 @@ from extraction.grounding.places.tables import written
 
 LONGEST = 40  # no pattern here ever sees a longer name
 
-_ZONE = re.compile(
-    r"(?:.{0,10}?(?:[新开发城市山辖]区|街办|办事处)(?![路街大])(?=...)|[市县区](?![府政场中民人医])|[与在的至·•、 ]|\d{1,2}+(?![\d国省县乡号路大连线]))*"
+_ZONE = re.compile(  # a zone that is no division, a stray word, or a list's number
+    r"(?:.{0,10}?(?:[新开发城市山辖]区|街办|办事处)(?![路街大])(?=...)|[市县区](?![府政场中民人医])|"
+    r"[与在的至·•、 ]|\d{1,2}+(?![\d国省县乡号路大连线]))*"
 )
 _AFTERWORD = re.compile(
     r"(?:附近|一带|周边|区域|沿线|全线|辅[道路]|[上中下]游|(?<=[河江溪])(?:流域|干流)|[左右两沿东西南北]岸|[以往向][东西南北]|"
@@ -28,8 +29,8 @@ _CROSSING = re.compile(r"(.+?)与(.+)交叉口(.*)")
 
 
 @cache
-def endings(kind: str) -> tuple[str, ...]:
-    return tuple(word for first, *words in written("spots.txt") if first == kind for word in words)
+def endings(*kinds: str) -> tuple[str, ...]:
+    return tuple(word for first, *words in written("spots.txt") if first in kinds for word in words)
 
 
 @lru_cache(maxsize=50_000)
@@ -55,7 +56,7 @@ def standard(name: str, *, any_ending: bool = False) -> str | None:
 
 
 def is_named(name: str) -> bool:
-    return name.endswith((*endings("road"), *endings("line"), *endings("spot"))) and not name.endswith("街道")
+    return name.endswith(endings("road", "line", "spot")) and not name.endswith("街道")
 
 
 def is_road(name: str) -> bool:
@@ -68,7 +69,7 @@ def is_far(name: str) -> bool:
 
 
 def level(name: str) -> Literal["line", "spot"]:
-    is_line = name.endswith((*endings("road"), *endings("line"))) and not name.endswith(endings("under"))
+    is_line = name.endswith(endings("road", "line")) and not name.endswith(endings("under"))
     return "line" if is_line else "spot"
 
 

@@ -12,6 +12,7 @@ from extraction.grounding.places.ties import Ties
 from extraction.records import Place, Span
 
 _NEAR = 60  # characters, within which a division still governs the names after it
+_FAR = 150  # beyond which it says no more than the document's home does
 _ADJOINING = 8  # and a township, which is soon left
 
 
@@ -60,7 +61,8 @@ class Surroundings:
         broad = self._broadly(code, opening)
         # 开封北站 says nothing of the next station, but 新乡市学院路 does of the next road.
         is_lent = setting and setting.spot and not (last and is_last and _is_an_address(last))
-        if is_lent or (home and not gazetteer().common((broad, home))):
+        is_faint = setting and (len(code) > 6 or self._is_left_behind(setting.end, naming.start))
+        if is_lent or (is_faint and home) or (home and not gazetteer().common((broad, home))):
             shared = gazetteer().common((broad, home)) if home else None
             return shared and self._broadly(shared, opening), False
         return broad, False
@@ -69,6 +71,9 @@ class Surroundings:
         in_reach = spot.start - division.end <= _NEAR and division.start in self._layout.sentence(spot.start)
         is_listed = self._layout.text.startswith("、", division.end)  # beside the spot, and not around it
         return in_reach and not is_listed and not NEXT_ITEM.search(self._layout.text, division.end, spot.start)
+
+    def _is_left_behind(self, named: int, now: int) -> bool:
+        return now - named > _FAR or bool(NEXT_ITEM.search(self._layout.text, named, now))
 
     def _broadly(self, code: str, opening: Collection[str | None]) -> str:
         """Its city, unless the whole document is about its county. Roads run out of a district, which must open it."""

@@ -14,7 +14,8 @@ ROADS = """<osm version="0.6">
 <node id="1" lon="113.65" lat="34.76"/><node id="2" lon="113.66" lat="34.76"/><node id="3" lon="113.67" lat="34.76"/>
 <node id="4" lon="113.66" lat="34.75"/><node id="5" lon="113.66" lat="34.77"/>
 <node id="6" lon="112.45" lat="34.62"/><node id="7" lon="112.46" lat="34.62"/>
-<node id="8" lon="113.68" lat="34.8"><tag k="railway" v="station"/><tag k="station" v="subway"/><tag k="name" v="柳林"/></node>
+<node id="8" lon="113.68" lat="34.8">
+<tag k="railway" v="station"/><tag k="station" v="subway"/><tag k="name" v="柳林"/></node>
 <way id="1"><nd ref="1"/><nd ref="2"/><tag k="highway" v="primary"/><tag k="name" v="建设路"/></way>
 <way id="2"><nd ref="2"/><nd ref="3"/><nd ref="99"/><tag k="highway" v="primary"/><tag k="name" v="建设路"/></way>
 <way id="3"><nd ref="4"/><nd ref="2"/><nd ref="5"/><tag k="highway" v="primary"/><tag k="name" v="文化路"/></way>
