@@ -19,9 +19,10 @@ from ontology.vocabulary import OWL, RDFS, TDCOM
 KNOWN_UNITS = sorted({unit for worth in (*UNITS.values(), *COUNTERS.values()) for unit in worth})
 
 # The graph's own labels and event properties: see docs/graph.md.
-_LABELS = {"Document", "Figure", "Statement", "Forecast", "Denial", "Theme"}
+_LABELS = {"Document", "Figure", "Statement", "Forecast", "Denial", "Theme", "Tally"}
 _PROPERTIES = {"key", "id", "type", "name", "level", "phase", "sources", "first_reported", "time_basis"}
 _PROPERTIES |= {"time", "start_time", "end_time", "action", "grade", "agency", "lon", "lat"}
+_PROPERTIES |= {"confidence", "corrected", "warns_of", "ended_by"}
 _NAME = re.compile(r"[\w .-]{1,100}")
 
 

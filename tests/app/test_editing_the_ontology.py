@@ -106,7 +106,7 @@ def test_the_workspace_remembers_and_everything_follows(folder, workspace, tmp_p
     assert graph(workspace) == graph(tmp_path / "at once")
     run("export", tmp_path / "events.csv")
     assert "尾砂外泄" in (tmp_path / "events.csv").read_text("utf-8")
-    for command in (["chain"], ["ontology", "classes"], ["query", "causes", "-p", "class=尾砂外泄"]):
+    for command in (["chain"], ["ontology", "classes"], ["query", "causes", "-p", "effect=尾砂外泄"]):
         assert "尾砂外泄" in run(*command).stdout
     assert '"class":"尾砂外泄"' in run("extract", folder / "posts.csv", "--ontology", folder / "mine.owl").stdout
     assert any(row.effect == "尾砂外泄" and row.stated for row in Workspace(workspace).ontology.links())
@@ -118,7 +118,7 @@ def test_the_workspace_remembers_and_everything_follows(folder, workspace, tmp_p
 def test_neo4j_follows_a_chinese_class(folder, workspace, neo4j_uri):
     run("build", "--neo4j", neo4j_uri)
     run("build", "--ontology", folder / "mine.owl", "--neo4j", neo4j_uri)
-    for query in ([block("cypher")], ["causes", "-p", "class=尾砂外泄"]):
+    for query in ([block("cypher")], ["causes", "-p", "effect=尾砂外泄"]):
         assert run("query", *query, "--json", "--neo4j", neo4j_uri).stdout == run("query", *query, "--json").stdout
 
 
