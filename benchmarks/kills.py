@@ -55,7 +55,7 @@ def build(folder: Folder, posts: Path, *, kill_after: float | None = None) -> tu
         os.kill(child, signal.SIGKILL)
     status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
     require(status in (0, -signal.SIGKILL), "a build failed")
-    with open(listening) as told:
+    with os.fdopen(listening) as told:
         return bool(status), int(told.read() or 0)
 
 

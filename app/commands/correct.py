@@ -1,5 +1,6 @@
 """`correct` and its subcommands."""
 
+from itertools import groupby
 from pathlib import Path
 from typing import get_args
 
@@ -12,7 +13,7 @@ from extraction.records import Status
 from kg.corrections.keeping import CorrectionRow
 from kg.workspace.workspace import Workspace
 
-_MOST_FOUND = 30
+_MOST_EVENTS, _MOST_SENTENCES = 12, 3
 
 _in_text = click.option("--in", "document", metavar="TEXT", help="Only this text's mention: the text's id or key.")
 
@@ -29,10 +30,10 @@ def correct() -> None:
 @correct.command()
 @click.argument("words")
 @options.workspace
-@click.option("--all", "everything", is_flag=True, help=f"List more than {_MOST_FOUND}.")
+@click.option("--all", "everything", is_flag=True, help="List every event and sentence.")
 @options.as_json
 def find(words: str, workspace: Workspace, everything: bool, as_json: bool) -> None:
-    """List reports with their ids.
+    """List events with their ids, and under each the ids and sentences of its texts.
 
     WORDS are in the sentence, or are a class's name, or the id of an event or a text.
     """
@@ -40,11 +41,22 @@ def find(words: str, workspace: Workspace, everything: bool, as_json: bool) -> N
     if as_json:
         print_json(found)
         return
-    shown = found if everything else found[:_MOST_FOUND]
-    rows = [(f.event, f.type, f.status, f.place, " ".join(f.causes), f.text_id, f.quote) for f in shown]
-    print_table(("Event", "Class", "Status", "Place", "Caused by", "Text", "Sentence"), rows)
-    if len(shown) < len(found):
-        say(f"… and {len(found) - len(shown):,} more: see --all", style="dim")
+    events = [list(reports) for _, reports in groupby(found, key=lambda report: report.event)]
+    for reports in events[: None if everything else _MOST_EVENTS]:
+        first, shown = reports[0], reports[: None if everything else _MOST_SENTENCES]
+        causes = f"caused by {', '.join(first.causes)}" if first.causes else None
+        say(printable(f"{first.event}  {joined(first.type, first.place, first.status, causes)}"), style="cyan")
+        for report in shown:
+            say(printable(f"  {report.text_id}  {report.quote}"))
+        _more(len(reports) - len(shown), "  ", "text")
+    _more(0 if everything else len(events) - _MOST_EVENTS, "", "event")
+    if not events:
+        say("No report has those words.")
+
+
+def _more(count: int, indent: str, noun: str) -> None:
+    if count > 0:
+        say(f"{indent}… and {counted(count, f'more {noun}')}: see --all", style="dim")
 
 
 @correct.command()

@@ -2,7 +2,6 @@
 
 import dataclasses
 from collections import Counter
-from itertools import chain, count
 
 from extraction.records import Place
 from kg.corrections.anchoring import Holders, Spans
@@ -18,13 +17,15 @@ def regroup(action: Rename | Merge | Split, disasters: list[Disaster], spans: Sp
     disaster = _find(action.disaster, disasters, spans)
     match action:
         case Rename(name=name):
-            wanted = name + disaster.id.removeprefix(disaster.name)
-            disaster.id = _free(wanted, [other for other in disasters if other is not disaster])
-            disaster.name = name
+            id_ = name + disaster.id.removeprefix(disaster.name)
+            namesakes = _namesakes(id_, name, [other for other in disasters if other is not disaster])
+            disaster.id, disaster.name = id_, name
+            for namesake in namesakes:
+                _merge(namesake, disaster, disasters)
         case Merge(into=into):
             _merge(disaster, _find(into, disasters, spans), disasters)
         case Split():
-            disasters.append(_split(disaster, action, disasters))
+            _split(disaster, action, disasters)
 
 
 def _find(target: DisasterTarget, disasters: list[Disaster], spans: Spans) -> Disaster:
@@ -35,9 +36,12 @@ def _find(target: DisasterTarget, disasters: list[Disaster], spans: Spans) -> Di
     return found
 
 
-def _free(wanted: str, others: list[Disaster]) -> str:
-    taken = {other.id for other in others}
-    return next(id_ for id_ in chain([wanted], (f"{wanted}-{n}" for n in count(2))) if id_ not in taken)
+def _namesakes(id_: str, name: str, others: list[Disaster]) -> list[Disaster]:
+    """Texts that a build filed under a name given here made a disaster of their own, since filing comes first."""
+    filed = [d for d in others if d.name == name and d.parts and all(p.source.filed_under == name for p in d.parts)]
+    if any(other.id == id_ and other not in filed for other in others):
+        raise Lapsed(f"there is another disaster {id_}, so merge them or choose another name")
+    return filed
 
 
 def _merge(disaster: Disaster, into: Disaster, disasters: list[Disaster]) -> None:
@@ -47,6 +51,7 @@ def _merge(disaster: Disaster, into: Disaster, disasters: list[Disaster]) -> Non
     into.parts += disaster.parts
     if days := [each.days for each in (disaster, into) if each.days]:
         into.days = Days(min(run.first for run in days), max(run.last for run in days))
+    into.fixes = into.fixes or disaster.fixes
     into.vague &= disaster.vague
     into.region = into.region if into.region == disaster.region else None
     into.brought_by = next((d for d in (into.brought_by, disaster.brought_by) if d and d in disasters), None)
@@ -57,19 +62,16 @@ def _merge(disaster: Disaster, into: Disaster, disasters: list[Disaster]) -> Non
             other.brought_by = into
 
 
-def _split(disaster: Disaster, split: Split, disasters: list[Disaster]) -> Disaster:
+def _split(disaster: Disaster, split: Split, disasters: list[Disaster]) -> None:
     halves = [_halves(part, split) for part in disaster.parts]
     stays, leaves = [part for part, _ in halves if part], [part for _, part in halves if part]
     if not (stays and leaves):
         raise Lapsed(f"{'all' if leaves else 'nothing'} of {disaster.id} would be split off")
-    disaster.parts = stays
-    if split.since and not split.place:
-        disaster.days = _days(stays) or disaster.days
     cyclone = disaster.kind == "typhoon" and any(m.kind == CYCLONE for part in leaves for m in part.mentions)
     days, local = _days(leaves), {r for part in leaves for mention in part.mentions for r in regions(mention.place)}
     year = days.first.year if days else disaster.year
-    return Disaster(
-        _free(f"{split.name}-{year}" if year else split.name, disasters),
+    new = Disaster(
+        f"{split.name}-{year}" if year else split.name,
         split.name,
         "typhoon" if cyclone else "rainfall",
         year,
@@ -79,6 +81,12 @@ def _split(disaster: Disaster, split: Split, disasters: list[Disaster]) -> Disas
         brought_by=None if split.since else disaster if disaster.kind == "typhoon" else disaster.brought_by,
         parts=leaves,
     )
+    for namesake in _namesakes(new.id, new.name, disasters):
+        _merge(namesake, new, disasters)
+    disasters.append(new)
+    disaster.parts = stays
+    if split.since and not split.place:
+        disaster.days = _days(stays) or disaster.days
 
 
 def _halves(part: Part, split: Split) -> tuple[Part | None, Part | None]:

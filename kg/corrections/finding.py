@@ -1,5 +1,6 @@
 """Look up the ids that a correction needs."""
 
+from collections import Counter
 from typing import Any
 
 from msgspec import Struct
@@ -38,7 +39,8 @@ def find_reports(store: EmbeddedStore, words: str) -> list[Finding]:
                 for row in rows
                 for id_ in [row["event"]]
             ]
-    return sorted(findings, key=lambda found: (found.type, found.place or "", found.event, found.document))
+    reports = Counter(found.event for found in findings)
+    return sorted(findings, key=lambda found: (-reports[found.event], found.event, found.document))
 
 
 def _by_event(store: EmbeddedStore, pattern: str, name: str) -> dict[str, list[Any]]:

@@ -1,7 +1,7 @@
 """A workspace's corrections, and what became of each in the last derivation."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -44,10 +44,11 @@ def keep(records: "RecordFile", action: Action, subject: str, change: str) -> Co
     return correction
 
 
-def drop(records: "RecordFile", number: int) -> None:
-    if str(number) not in records.attached(_KIND):
-        raise StormChainError(f"There is no correction {number}. `stormchain correct list` shows them.")
-    records.detach(_KIND, [str(number)])
+def drop(records: "RecordFile", numbers: Iterable[int]) -> None:
+    keys = set(map(str, numbers))
+    if unknown := keys - records.attached(_KIND).keys():
+        raise StormChainError(f"There is no correction {min(unknown)}. `stormchain correct list` shows them.")
+    records.detach(_KIND, keys)
 
 
 def follow_removal(records: "RecordFile", rekeyed: Mapping[str, str]) -> None:

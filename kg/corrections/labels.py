@@ -10,18 +10,18 @@ from extraction.records import Mention, Span
 from kg.corrections.corrector import Corrector
 from kg.sources import Source
 from ontology.owl import load_schema
-from ontology.schema import Schema
+from ontology.schema import CYCLONE, Schema
 
 
 def corrected_labels(corrector: Corrector, schema: Schema, mask: Callable[[str], str]) -> Iterator[Labelled]:
     """All that the user left alone in such a text is labelled as it was read."""
     unlinked: dict[str, set[tuple[int, int]]] = defaultdict(set)
     for cause, effect in corrector.rejected_links:
+        # A cyclone is also given as a cause by its bare name, which is no evidence of its event.
+        evidence = cause.disaster.evidence() if cause.kind.name == CYCLONE else cause.evidence
+        causes = [(source, mention) for source, mention in evidence if mention.kind == cause.kind.name]
         for source, caused in effect.evidence:
-            # A cyclone is also given as a cause by its bare name, which is no evidence of its event.
-            evidence = cause.evidence if cause.place else cause.disaster.evidence()
-            causes = (m for other, m in evidence if other is source and m.kind == cause.kind.name)
-            unlinked[source.kept.key] |= {(mention.span, caused.span) for mention in causes}
+            unlinked[source.kept.key] |= {(mention.span, caused.span) for other, mention in causes if other is source}
     for before, after in zip(corrector.uncorrected, corrector.sources, strict=True):
         spans = dict(enumerate(before.reading.spans)) if after is before else _spans(before, after, schema)
         causes_left = [pair for pair in before.reading.causes if pair not in unlinked.get(before.kept.key, ())]

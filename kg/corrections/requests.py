@@ -85,9 +85,9 @@ class Requests:
         where = values.read_place(place or "", self._store)
         if not (day or where):
             raise StormChainError("Give the day from which, or the place in which, it is another disaster.")
-        split = Split(point_at_disaster(self._store, disaster), values.read_name(name), day, where and where.code)
-        words = [split.name, day and f"from {day}", where and f"in {where.name}"]
-        return Request(split, split.disaster.id, " ".join(filter(None, words)))
+        target, name = point_at_disaster(self._store, disaster), values.read_name(name)
+        words = name + (f" from {day}" if day else "") + (f" in {where.name}" if where else "")
+        return Request(Split(target, name, day, where.code if where else None), target.id, words)
 
     def _subject(self, pointed: Pointed) -> str:
         kind = self._schema.classes.get(pointed.target.kind)

@@ -8,7 +8,7 @@ WAIT_MS = 30_000
 
 
 def open_to_read(path: Path, flags: int) -> apsw.Connection:
-    """Readers share an index of the log in a file. On a full or read-only disk they cannot, but nor can anyone write."""
+    """Readers share an index of the log in a file. A full or read-only disk forbids that, and any writing too."""
     db = apsw.Connection(str(path), flags)
     db.set_busy_timeout(WAIT_MS)
     try:

@@ -71,7 +71,7 @@ class Corrections:
     def undo(self, *numbers: int) -> None:
         from kg.workspace.building import rederive
 
-        rederive(self._folder, lambda records: [keeping.drop(records, number) for number in set(numbers)])
+        rederive(self._folder, lambda records: keeping.drop(records, numbers))
 
     def list(self) -> Sequence[CorrectionRow]:
         with self._folder.reading() as records, records.transaction():

@@ -14,7 +14,9 @@ from kg.keys import content_id
 from kg.workspace.holding import document_key, hold
 
 _encode, _decode = msgspec.msgpack.encode, msgspec.msgpack.decode
-_document, _tagging, _reading = (msgspec.msgpack.Decoder(kind).decode for kind in (Document, Tagging, Reading))
+_document = msgspec.msgpack.Decoder(Document).decode
+_tagging = msgspec.msgpack.Decoder(Tagging).decode
+_reading = msgspec.msgpack.Decoder(Reading).decode
 
 
 class Tagged(NamedTuple):

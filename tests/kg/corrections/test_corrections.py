@@ -9,7 +9,10 @@ from ontology.owl import load_schema
 from stormchain import StormChainError
 from tests.marked_workspace import MarkedWorkspace
 
-OUTAGE = "[今天:time]台风[山竹:name]带来的[大风:Gale>a]导致[台山市:place][3万户停电:PowerOutage<a]，街上一片漆黑，大家都在等消息"
+OUTAGE = (
+    "[今天:time]台风[山竹:name]带来的[大风:Gale>a]导致[台山市:place][3万户停电:PowerOutage<a]，"
+    "街上一片漆黑，大家都在等消息"
+)
 POSTS = [
     ("1", "2018-09-16 18:00", OUTAGE),
     ("2", "2018-09-16 19:00", "[台风:Typhoon][山竹:name]来了，[台山市:place]我家也[停电:PowerOutage]了"),
@@ -157,6 +160,12 @@ def test_a_renamed_disaster_keeps_its_name_when_earlier_texts_move_its_first_day
     assert disasters(workspace)["七二〇-2021-07-19"] == 3
 
 
+def test_a_build_can_file_texts_under_a_corrected_name(workspace):
+    workspace.corrections.rename(HENAN, "七二〇")
+    workspace.post(("11", "2021-07-20 19:00", "小区[停水:WaterOutage]了"), disaster="七二〇")
+    assert {id_: n for id_, n in disasters(workspace).items() if "七二〇" in id_} == {"七二〇-2021-07-20": 3}
+
+
 def test_merged_disasters_take_in_each_others_later_texts(workspace):
     workspace.corrections.merge(HEBEI, HENAN)
     workspace.post(("11", "2021-07-21 19:00", "[今天:time][邢台市:place]下起[暴雨:Rainstorm]"))
@@ -238,6 +247,7 @@ def test_a_mistake_gets_one_line_and_changes_nothing(workspace, tmp_path):
         "Give a number": lambda: corrections.change(outage, figures={"households": float("nan")}),
         "from its disaster": lambda: corrections.change(workspace.id("Typhoon"), place="台山"),
         "a name of": lambda: corrections.rename(HENAN, " "),
+        "another disaster": lambda: corrections.split("山竹", "山竹", place="珠海"),
         "whole id": lambda: corrections.rename("暴雨", "大水"),
         "one disaster already": lambda: corrections.merge(HENAN, HENAN),
         "nothing of": lambda: corrections.split(HENAN, "别的", place="台山"),
