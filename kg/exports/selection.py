@@ -22,7 +22,7 @@ def one_disaster(graph: Graph, disaster_id: str) -> Graph:
     disasters = [chosen, *index.targets(chosen, "BRINGS")]
     events = [event for disaster in disasters for event in index.sources(disaster, "PART_OF")]
     causes = [cause for event in events for cause in index.sources(event, "INDUCES", "PROMPTS", "EFFECT")]
-    about = [node for disaster in disasters for node in index.sources(disaster, "ABOUT", "THEME_OF")]
+    about = [node for disaster in disasters for node in index.sources(disaster, "ABOUT", "THEME_OF", "TALLY_OF")]
 
     def onward(node: Node) -> list[Node]:
         return index.targets(node, *_SURROUNDINGS) + index.sources(node, "REPORTS", "STATES", "COPY_OF")
