@@ -31,7 +31,7 @@ CREATE TABLE documents (
     reading BLOB
 );
 CREATE TABLE repeats (document BLOB NOT NULL);
--- `witness` is the key of a text of the same file, since two files can share a name.
+-- `witness` is the key of a text of the same file, if it gave any, since two files can share a name.
 CREATE TABLE unreadable (file TEXT NOT NULL, witness TEXT, row BLOB NOT NULL);
 CREATE INDEX unreadable_files ON unreadable (file, witness);
 """

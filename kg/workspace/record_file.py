@@ -123,14 +123,17 @@ class RecordFile:
     def unreadable(self) -> list[Unreadable]:
         return [_decode(row, type=Unreadable) for (row,) in self._db.execute("SELECT row FROM unreadable")]
 
-    def set_unreadable(self, rows: Iterable[Unreadable], *, beside: Sequence[Document]) -> None:
-        """These replace the unreadable rows of the files that the documents `beside` them came from."""
-        if self.unreadable():
-            witnesses = ((document.file, document_key(document)) for document in beside)
-            self._write("DELETE FROM unreadable WHERE file = ? AND witness = ?", witnesses)
+    def set_unreadable(self, rows: Sequence[Unreadable], *, beside: Sequence[Document]) -> None:
+        """These replace the unreadable rows of their files, and of those that the documents `beside` them came from."""
         first = {document.file: document for document in reversed(beside)}
-        witnessed = ((row.file, document_key(first[row.file]), _encode(row)) for row in rows)
-        self._write("INSERT INTO unreadable VALUES (?, ?, ?)", witnessed)
+        if self.unreadable():
+            witnesses = [(document.file, document_key(document)) for document in beside]
+            alone = [(file, None) for file in {*first, *(row.file for row in rows)}]
+            self._write("DELETE FROM unreadable WHERE file = ? AND witness IS ?", [*witnesses, *alone])
+        self._write(
+            "INSERT INTO unreadable VALUES (?, ?, ?)",
+            ((row.file, document_key(first[row.file]) if row.file in first else None, _encode(row)) for row in rows),
+        )
 
     def forget_unreadable(self, files: Iterable[str]) -> None:
         self._write("DELETE FROM unreadable WHERE file = ?", ((file,) for file in files))

@@ -26,7 +26,7 @@ def remove_rows(
     if not (files or posts or authors) or not all(map(str.strip, (*files, *posts, *authors))):
         raise StormChainError("Give a file, a post or an author to remove.")
     rows, documents, count = records.rows(), records.documents(), records.count()
-    by_file = {given: file_meant(given, rows) for given in files}
+    by_file = {given: file_meant(given, rows, records.unreadable()) for given in files}
     by_post = {given: posts_meant(given.strip(), documents) for given in posts}
     names = {given.strip().removeprefix("@") for given in authors}
     by_author = {name: [d for d in (*rows, *documents.values()) if d.author == name] for name in names}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from extraction.records import Document
+from extraction.records import Document, Unreadable
 from extraction.reposts import cut_short_at, own_words, quoted_posts
 from extraction.weibo_ids import post_number
 from kg.workspace.holding import document_key
@@ -76,14 +76,10 @@ def posts_meant(given: str, documents: Mapping[str, Document]) -> list[Document]
     return list(found.values())
 
 
-def file_meant(given: str, rows: Sequence[Document]) -> FileRows | None:
+def file_meant(given: str, rows: Sequence[Document], unreadable: Sequence[Unreadable]) -> FileRows | None:
     """By the name that its rows carry, or by its path, which tells apart two files of one name."""
-    path = PurePath(given)
-    names = {
-        row.file
-        for row in rows
-        if row.file and path.parts[-len(PurePath(row.file).parts) :] == PurePath(row.file).parts
-    }
+    held_names = {row.file for row in rows} | {row.file for row in unreadable}
+    names = [name for name in held_names if name and f"/{PurePath(given).as_posix()}".endswith(f"/{name}")]
     if not names:
         return None
     name = max(names, key=len)
@@ -100,7 +96,7 @@ def file_meant(given: str, rows: Sequence[Document]) -> FileRows | None:
                 f"Give just {name} to remove them all."
             ) from None
         own = {row for row in own if (row.sheet, row.row, document_key(row)) in held}
-    return FileRows(name, own) if own else None
+    return FileRows(name, own) if own or not is_shared else None
 
 
 def _is_same_post(document: Document, post: Document) -> bool:

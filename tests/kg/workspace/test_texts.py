@@ -67,6 +67,16 @@ def test_a_mended_file_replaces_its_own_unreadable_rows_and_not_a_namesakes(tmp_
     assert [row.id for row in workspace.texts.list()] == ["1", "4"]
 
 
+def test_a_file_with_no_readable_row_is_listed_once_and_can_be_removed(tmp_path):
+    workspace = Workspace(tmp_path / "workspace")
+    write(tmp_path / "in" / "good.jsonl", post("1"))
+    write(tmp_path / "in" / "bad.jsonl", "{oops")
+    assert [workspace.add(tmp_path / "in").unreadable for _ in range(2)] == [1, 1]
+    assert [row.file for row in workspace.texts.list("unreadable")] == ["bad.jsonl"]
+    workspace.texts.remove(files="bad.jsonl")
+    assert list(workspace.texts.counts()) == ["good.jsonl"]
+
+
 @pytest.mark.parametrize("what", [{"posts": "1"}, {"authors": "小禾"}, {"files": "posts.jsonl"}])
 def test_removed_words_are_in_no_file_even_while_a_reader_has_it_open(workspace, what):
     with workspace.folder.writing() as records:

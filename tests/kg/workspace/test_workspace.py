@@ -63,7 +63,7 @@ def test_a_bad_file_leaves_the_workspace_whole(tmp_path):
     workspace.add(write(tmp_path / "good.jsonl", [POST]))
     before = graph(workspace)
     with pytest.raises(StormChainError, match=r"bad\.jsonl"):
-        workspace.add(write(tmp_path / "more.jsonl", ROWS[:2]), write(tmp_path / "bad.jsonl", ["{oops"]))
+        workspace.add(write(tmp_path / "more.jsonl", ROWS[:2]), write(tmp_path / "bad.jsonl", ["{oops", "{again"]))
     assert workspace.add().texts == 1
     assert graph(workspace) == before
 
