@@ -25,6 +25,11 @@ def own_words(text: str) -> str:
     return text[: quoting.start()] if quoting else text
 
 
+def voices_in(text: str) -> list[str]:
+    """The writer's own words, then those of each post that they quote."""
+    return [own_words(text), *(words for _, _, words in _chain(text))]
+
+
 def own_part(document: Document, tagging: Tagging) -> tuple[Document, Tagging]:
     """A document and its tags, without what it quotes. Offsets and indexes stay as they were."""
     words = own_words(document.text)

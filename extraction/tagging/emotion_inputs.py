@@ -5,13 +5,12 @@ from typing import NamedTuple
 import regex
 
 from extraction.folding import fold
+from extraction.reposts import says_nothing, voices_in
 from extraction.sentences import pieces
 from extraction.tagging.scheme import PIECE_LIMIT
 
 _PARENT_LIMIT = 80
 _MOST_EMOTICONS = 4
-_QUOTING = regex.compile(r"// ?@[^:：\s]{0,30}[:：]?")
-_SAYS_NOTHING = regex.compile(r"\s*+(?:转发微博|轉發微博|转发|Repost)?\s*+")
 EMOTICON = regex.compile(r"\[[\p{Han}a-zA-Z]{1,8}\]|\p{Extended_Pictographic}")
 
 
@@ -25,7 +24,7 @@ class EmotionInputs(NamedTuple):
 
 def emotion_inputs(text: str, parent: str | None) -> EmotionInputs:
     """In a chain of reposts, the comment is the first that says something."""
-    voices = [words for words in _QUOTING.split(fold(text)) if not _SAYS_NOTHING.fullmatch(words)] or [fold(text)]
+    voices = [words for words in voices_in(fold(text)) if not says_nothing(words)] or [fold(text)]
     _, end = pieces(voices[0], PIECE_LIMIT)[0]
     emoticons = list(dict.fromkeys(EMOTICON.findall(voices[0])))[:_MOST_EMOTICONS]
     answered = fold(parent or "").strip() or "".join(voices[1:][-1:])
