@@ -15,8 +15,6 @@ _PLACE = "place place_level place_code country province city county lon lat prec
 _COLUMNS = {
     "events": "id disaster element type type_zh name level start_time end_time time_basis first_reported phase "
     f"{_PLACE} sources organizations assets",
-    "addresses": "event_id disaster type type_zh name day time_basis province city county township specific_place "
-    "address status status_code lon lat precision sources",
     "links": "disaster cause cause_type cause_type_zh cause_place relation effect effect_type effect_type_zh "
     "effect_place basis confidence sources cause_start_time effect_start_time cause_id effect_id",
     "figures": "disaster type type_zh name place place_level province city county property property_zh low value unit "
@@ -24,6 +22,8 @@ _COLUMNS = {
     "evidence": "disaster supports claim type place quote document_id time author url file row copies "
     "event_id cause_id figure_id",
     "track": f"disaster time end_time action grade wind_force wind_speed pressure agency {_PLACE} sources",
+    "addresses": "event_id disaster type type_zh name day time_basis province city county township specific_place "
+    "address status status_code lon lat precision sources",
 }
 NAMES = tuple(_COLUMNS)
 _BOUNDS = {"about": "≈", "over": ">", "under": "<"}

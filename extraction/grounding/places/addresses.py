@@ -20,7 +20,7 @@ _BEARING = (
 )
 _ONLY_BEARINGS = re.compile(rf"(?:{_BEARING})*+")
 _AT_SEA = re.compile(r"[东西南北中]+部|[海洋][面域区上]")
-_ROAD = re.compile(r"[东西南北中一二三四五]{0,2}(?:路|街(?![道区])|大[道街]|巷|胡同|高速|高铁|铁路|公路)")
+_ROAD = re.compile(r"[东西南北中一二三四五]{0,2}(?:路|街(?![道区])|大[道街路]|巷|胡同|高速|高铁|铁路|公路)")
 _NATURE = re.compile(r"[河江湖山溪岭]")
 _FACILITY = re.compile(
     r"[东西南北]?(?:[河江湖山溪岭湾港站桥村]|大桥|水库|[水大]坝|水电站|新干线|火车站|高铁站?|(?:国际)?机场|地铁站?|公园|广场|花园|大学|学院|"
@@ -33,7 +33,7 @@ _ABROAD = re.compile(
     rf"(?:[^\d路道速]{{2,12}}[省邦郡]|[^\d路道速]{{3,12}}州|[欧非美亚]洲|[东南中西][亚欧非])(?:{_BEARING})*+$"
 )
 _STRETCH = re.compile(
-    r"(.{1,10}?(?:高速(?:公路)?|高铁|[国省]道|[路线河江渠]))(.{2,}?)(?:境内|[路河]?段)"
+    r"(.{1,10}?(?:高速(?:公路)?|高铁|[国省]道|[路线河江渠])|[GSX]\d{1,4}+)(.{2,}?)(?:境内|[路河]?段)"
 )  # 京广铁路韶关段
 _RUN_OF_INITIALS = re.compile(rf"([{''.join(INITIALS)}]+)(?:[两二三四五][地省市区]+)?")
 _QUARTER = re.compile(r".[东西中][南北]")  # 桂东南 is not in 桂东县
@@ -92,7 +92,11 @@ def parse(name: str) -> Address:
         return Address(members=members)
     needs = (Need.NOTHING if len(steps) > 1 else _need(code, name[:end], last.short, rest) for code in codes)
     # 深圳机场 keeps its 深圳, without which it would name nothing.
-    is_namesake = _FACILITY.match(rest) or rest.startswith(("大学", "湾", "港")) or (not rest and name.endswith("机场"))
+    is_namesake = (
+        _FACILITY.match(rest)
+        or rest.startswith(("大学", "湾", "港", "站", "城区站"))
+        or (not rest and name.endswith("机场"))
+    )
     is_namesake = is_namesake or (last.short and rest in endings("generic") and not rest.endswith(("路", "道", "街")))
     spot = standard(name[last.start :]) if is_namesake else standard(rest, any_ending=_is_landmark(rest, codes))
     whole = standard(name) if len(steps) == 1 and last.short and rest else None

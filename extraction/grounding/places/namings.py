@@ -38,10 +38,12 @@ class Naming(NamedTuple):
 
 _CHECK_IN = re.compile(r"(?:^|\D)2$|我在这里[:：]$|(?:微博|秒拍)视频 $")
 _ASIDE_BEFORE = re.compile(
-    r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|新华社|中新[社网]|[飞开发]往|出港至)$"
+    r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|"
+    r"新华社|中新[社网]|[飞开发]往|出港至|(?:[DCZTK]\d{1,4}|\d次)[(（]?)$"
 )
 _ASIDE_AFTER = re.compile(
     r" ?(?:\d{1,2}月\d{1,2}日)?(?:电[ (（)）:：，]|电$|[专消]?[讯息][ (（)）:：，])|"
+    r"开[GDCZTK]\d|"
     r"时间|等?方向|往返|人(?![员民口群行工防死遇受失被])|儿童|获悉|连线|发回|为您|[日晚时商早]报|卫视|报道|籍|"
     r"[东西南北偏]{1,4}方向?大?约?\d|[^，,]{0,12}?(?:召开|举行)[^，,]{0,8}(?:发布会|吹风会)"
 )
@@ -81,7 +83,7 @@ def _asides_shared(layout: Layout, namings: Sequence[Naming]) -> list[Naming]:
     """What holds for one of a list holds for all: 飞往广州、昆明."""
     lists: list[list[Naming]] = []
     for naming in namings:
-        if lists and naming.start == lists[-1][-1].end + 1 and layout.text[naming.start - 1] == "、":
+        if lists and naming.start == lists[-1][-1].end + 1 and layout.text[naming.start - 1] in "、-—":
             lists[-1].append(naming)
         else:
             lists.append([naming])

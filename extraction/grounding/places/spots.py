@@ -9,20 +9,20 @@ from extraction.grounding.places.tables import written
 LONGEST = 40  # no pattern here ever sees a longer name
 
 _ZONE = re.compile(  # a zone that is no division, a stray word, or a list's number
-    r"(?:.{0,10}?(?:[新开发城市山辖]区|街办|办事处)(?![路街大])(?=...)|[市县区](?![府政场中民人医])|"
+    r"(?:.{0,10}?(?:[新开发城市山辖片]区|街办|办事处)(?![路街大])(?=...)|[市县区](?![府政场中民人医])|"
     r"[与在的至·•、 ]|\d{1,2}+(?![\d国省县乡号路大连线]))*"
 )
 _AFTERWORD = re.compile(
     r"(?:附近|一带|周边|区域|沿线|全线|辅[道路]|[上中下]游|(?<=[河江溪])(?:流域|干流)|[左右两沿东西南北]岸|[以往向][东西南北]|"
     r"[东西南北]{1,2}(?:[侧端角门延行段]|半幅|向[东西南北])?|中段|\d+米|[kK][\d+\-kK至]+[处段]?|(?<=[口桥])[处下]|"
-    r"门[口前]|一层|(?<=站)[A-H]\d?出?入?口|(?<=[道桥交站])[东西南北]?[出入]?口(?<!道口)|(?<=[路街道环速桥])段|[·,，])$"
+    r"门[口前]|一层|(?<=站)[A-N]\d?出?入?口|(?<=[道桥交站])[东西南北]?[出入]?口(?<!道口)|(?<=[路街道环速桥])段|[·,，])$"
 )
 _FLAT = re.compile(r"(?<=..)(?<!\d)\d+(?:号楼|栋|单元).*")
-_UNUSABLE = re.compile(r"\d{5}|[+/@#\n。，,：:；;！!？?、]")  # a phone number, or what would break a code
+_UNUSABLE = re.compile(r"\d{5}|^\d+路$|[+/@#\n。，,：:；;！!？?、]")  # a phone, a bus, or what breaks a code
 _UNSPOKEN = str.maketrans("", "", ' “”"「」')
 _METRO = re.compile(r"(?:地铁|轨道交通)?(\d{1,2}|[一二三四五六七八九十])号线")
 _METRO_STATION = re.compile(r"(?:地铁|(?:地铁)?.{1,2}号线)(?!.{1,2}号线)(..+?)(?:地铁)?站")
-_JOINT = re.compile(r"[与和及跟×xX*\-—~/ ]{0,2}")
+_JOINT = re.compile(r"(?:辅[路道])?[与和及跟×xX*\-—~/ ]{0,2}")
 _MEETING = re.compile(r"的?(?:[东西南北]?(?:交叉路?口|交叉处?|交[汇会]处?|交口|十字(?:路?口)?|丁字路?口|路?口))?")
 _PAIR = re.compile(r"(..)(..)路?(?:交叉口|交口)")
 _CROSSING = re.compile(r"(.+?)与(.+)交叉口(.*)")
