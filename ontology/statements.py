@@ -1,5 +1,6 @@
 """What an ontology says, free of the order, the blank node names and the syntax that it was saved in."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import combinations
@@ -17,7 +18,9 @@ _FIRST, _REST, _NIL = RDF("first"), RDF("rest"), RDF("nil")
 _ORDERED = {OWL("propertyChainAxiom"), SWRL("arguments")}
 _SYMMETRIC = set(map(OWL, ("disjointWith", "propertyDisjointWith", "inverseOf", "sameAs", "differentFrom")))
 _PLAIN = RDF("PlainLiteral")
-_WHOLE = {XSD("integer"), XSD("nonNegativeInteger")}  # the OWL API saves the decimal 4 in Turtle as an integer
+# Editors save the decimal 4 as the integer 4, or as 4.0.
+_NUMBERS = {XSD("decimal"), XSD("integer"), XSD("nonNegativeInteger")}
+_IDLE_ZEROS = re.compile(r"\.0*$|(\.\d*[1-9])0+$")
 
 
 class Statement(NamedTuple):
@@ -40,8 +43,8 @@ def statements(triples: Iterable[Triple]) -> frozenset[Statement]:
             return known[node]
         if isinstance(node, Literal) and node.datatype == _PLAIN:
             return Literal(node.value.removesuffix("@"), datatype=XSD("string"))
-        if isinstance(node, Literal) and node.datatype in _WHOLE:
-            return Literal(node.value, datatype=XSD("decimal"))
+        if isinstance(node, Literal) and node.datatype in _NUMBERS:
+            return Literal(_IDLE_ZEROS.sub(r"\1", node.value), datatype=XSD("decimal"))
         return node if isinstance(node, NamedNode | Literal) else Literal(str(node))
 
     def blank(node: object, predicate: NamedNode) -> Value:

@@ -34,9 +34,10 @@ def parse(data: bytes) -> list[Triple]:
 
 
 def _xml(text: str) -> list[Triple]:
-    # Python's parser also gives the line of a slip, and refuses entities that expand without end.
+    # Python's parser gives the line of a slip, and refuses entities that expand without end. The next sees none.
     root = fromstring(text)
-    return _rdf(_from_owl_xml(root) if root.tag == f"{{{OWL}}}Ontology" else text, RdfFormat.RDF_XML)
+    is_owl_xml = root.tag == f"{{{OWL}}}Ontology"
+    return _rdf(_from_owl_xml(root) if is_owl_xml else tostring(root, encoding="unicode"), RdfFormat.RDF_XML)
 
 
 def _from_owl_xml(root: Element) -> str:

@@ -29,6 +29,16 @@ def test_saving_in_another_order_and_syntax_is_no_change(tmp_path, syntax):
     assert list(saved.schema.classes) == list(load_schema().classes)
 
 
+def test_entities_are_expanded_within_reason():
+    laughs = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(7))
+    doctype = f'<!DOCTYPE rdf:RDF [<!ENTITY xsd "http://www.w3.org/2001/XMLSchema#"><!ENTITY a0 "haha">{laughs}]>'
+    text = SHIPPED.read_text("utf-8").replace("http://www.w3.org/2001/XMLSchema#", "&xsd;")
+    text = text.replace("<rdf:RDF", f"{doctype}<rdf:RDF")
+    assert read_ontology(text.encode()).statements == shipped().statements
+    with pytest.raises(StormChainError, match="not valid"):
+        read_ontology(text.replace(">事件<", ">&a7;<").encode())
+
+
 def test_the_shipped_schema_is_read_once():
     assert load_schema() is load_schema(SHIPPED)
 

@@ -1,6 +1,6 @@
 """Time adopting an edit of the ontology against the first build, as whole commands.
 
-usage: python benchmarks/ontology.py FILE...
+usage: python benchmarks/adoption.py FILE...
 
 It fails if an edit that needs no reasoner takes over a fifth of the first build.
 """
