@@ -84,7 +84,7 @@ def sample(rng: random.Random) -> tuple[str, tuple[Span, ...], datetime | None]:
 
 
 def _span(start: int, end: int, rng: random.Random) -> Span:
-    status = rng.choice(["occurred", "occurred", *get_args(Status)])
+    status: Status = rng.choice(["occurred", "occurred", *get_args(Status)])
     if rng.random() < 0.5:
         return Span(start, end, rng.choice(ELEMENTS))
     if rng.random() < 0.1:

@@ -29,7 +29,7 @@ def pointed_causes(passage: Passage, known: Sequence[Pair], schema: Schema) -> I
     breaks = [0, *(end for _, end in sentences(text))] if back or ahead else []
     explained = {effect for _, effect in known}
 
-    def leading_up_to(cue: re.Match[str]) -> list[int]:
+    def leading_up_to(cue: re.Match[str]) -> range:
         """The spans of the cue's sentence and the one before it, nearest first."""
         sentence = bisect_left(breaks, cue.start() + 1) - 1
         return _within(spans, max(breaks[max(sentence - 1, 0)], cue.start() - _REACH), cue.start())[::-1]
@@ -44,11 +44,11 @@ def pointed_causes(passage: Passage, known: Sequence[Pair], schema: Schema) -> I
                 yield cause, effect
     for cue in ahead:
         stop = _CLAUSE_END.search(text, cue.end(), cue.end() + _REACH)
-        causes = _within(spans, cue.end(), stop.start() if stop else cue.end() + _REACH)
+        reasons = _within(spans, cue.end(), stop.start() if stop else cue.end() + _REACH)
         effect_spans = (n for n in leading_up_to(cue) if spans[n].kind and spans[n].element != "response")
         if (nearest := next(effect_spans, None)) is not None and nearest not in explained:
             explained.add(nearest)
-            yield from ((n, nearest) for n in causes if spans[n].kind and _may_cause(spans[n], spans[nearest], schema))
+            yield from ((n, nearest) for n in reasons if spans[n].kind and _may_cause(spans[n], spans[nearest], schema))
 
 
 def _within(spans: Sequence[Span], start: int, end: int) -> range:

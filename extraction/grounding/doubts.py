@@ -21,7 +21,7 @@ _IMMINENT = re.compile("快要?[塌倒淹垮].{0,2}了")
 _NOT_YET = re.compile("(?:时间)?(?:另行|待定|将另)")
 # A denial reaches over describing words and along a list, but not to the cause of what it denies.
 _DENIED = re.compile(
-    "(?<!有)(?:未|没有?)再?(?:出现|发生|造成|发现|引发|导致|形成|产生)[^，。,；;！!？?#【】 但却的前时]{0,14}$"
+    "(?<!有)(?:未|没有?)再?(?:出现|发生|造成|发现|引发|导致|形成|产生)[^，。,；;！!？?#【】 但却的前时]{0,14}$|(?:没有一[宗条起处间座]|[看见]不到)[^，。,；;！!？?#【】 ]{0,4}$"
 )
 _IS_A_CAUSE = re.compile(".{0,3}(?:导致|造成|引[发起]|影响|而)")
 _NEAR_MISS = re.compile("(?:差一?点儿?|险些)[就被]{0,2}$")

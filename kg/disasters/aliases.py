@@ -21,7 +21,8 @@ def latin_names(sources: Sequence[Source]) -> dict[str, str]:
 def attach_tracks(cyclones: Cyclones, tracks: Sequence[Track], translations: Mapping[str, str]) -> Numbers:
     """Give each cyclone the track of its name and year, or else of its number. Return those tracks' numbers."""
     by_name = {(cyclone.year, cyclone.name): cyclone for cyclone in cyclones.values()}
-    by_number, tracked = _stated_numbers(cyclones), {}
+    by_number = _stated_numbers(cyclones)
+    tracked: Numbers = {}
     for track in tracks:
         name, number = standard_name(track.name), number_name(track.number)
         for year in sorted(track.years):

@@ -59,7 +59,7 @@ def by_agency(basis: Basis, period: Period, reports: Sequence[Report]) -> list[S
             groups.append((own, []))
         else:
             backers += own
-    differing = []
+    differing: list[Report] = []
     for report in unattributed:
         next((backers for own, backers in groups if _agree([report], own)), differing).append(report)
     return [_fused(basis, period, *group) for group in (*groups, (differing, [])) if group[0]]
