@@ -4,7 +4,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from kg.views.chain import Chain, read_chain
+from kg.views.chain import Chain, read_events, with_links
 from kg.views.disasters import DisasterRow, find_disaster, list_disasters
 from kg.views.evidence import Post, citing
 from kg.views.places import Places, read_places
@@ -17,6 +17,7 @@ class Reader:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.store = Folder(workspace.path).store()
+        self.without_links = cache(self._without_links)
         self.chain = cache(self._chain)
         self.source = cache(self._source)
         self.opinion = cache(self._opinion)
@@ -34,8 +35,11 @@ class Reader:
     def _places(self) -> Places:
         return read_places(self.store)
 
+    def _without_links(self, name: str | None) -> Chain:
+        return read_events(self.store, find_disaster(self.disasters, name), self._places)
+
     def _chain(self, name: str | None) -> Chain:
-        return read_chain(self.store, find_disaster(self.disasters, name), self._places)
+        return with_links(self.store, self.without_links(name), self._places)
 
     def _opinion(self, disaster: str, table: str, *arguments: str) -> list[dict[str, Any]]:
         """The rows of one of `Opinion`'s tables."""

@@ -45,22 +45,23 @@ def serving(workspace, *options):
 
 @contextmanager
 def chromium():
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM) as browser:
-        yield browser
+    """A window at laptop width, in a time zone far from Beijing, that can resolve no outside name."""
+    flags = ["--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=CHROMIUM, args=flags) as browser:
+        size = {"width": 1366, "height": 800}
+        yield browser.new_context(viewport=size, locale="en-US", timezone_id="America/Los_Angeles")
 
 
 class Visitor:
-    """One tab, in a time zone far from Beijing. `faults` gathers errors, and outside requests, which are not sent."""
+    """One tab. `faults` gathers its errors and outside requests."""
 
     def __init__(self, browser, address):
         self.address, self.faults = address, []
-        self.page = browser.new_page(
-            viewport={"width": 1366, "height": 800}, locale="en-US", timezone_id="America/Los_Angeles"
-        )
+        self.page = browser.new_page()
         self.page.set_default_timeout(PATIENCE * 1000)
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
-        self.page.route(lambda url: not url.startswith(f"{address}/"), self._refuse)
+        self.page.on("request", self._check)
 
     def open(self, **parameters):
         self.page.goto(f"{self.address}/?{urlencode(parameters, doseq=True)}")
@@ -94,18 +95,19 @@ class Visitor:
         element.scroll_into_view_if_needed()
         point = element.evaluate("""element => {
           const line = element.matches("[data-ends]") && element.querySelector("path");
-          return line && line.getPointAtLength(line.getTotalLength() - 8).matrixTransform(line.getScreenCTM()).toJSON();
+          const at = line && line.getPointAtLength(line.getTotalLength() - 8).matrixTransform(line.getScreenCTM());
+          return at && [at.x, at.y];
         }""")
         with self.answered():
-            self.page.mouse.click(point["x"], point["y"]) if point else element.click()
+            self.page.mouse.click(*point) if point else element.click()
 
     def close_drawer(self):
         with self.answered():
             self.page.get_by_role("dialog").get_by_label("Close").click()
 
-    def _refuse(self, route):
-        self.faults.append(f"a request for {route.request.url}")
-        route.abort()
+    def _check(self, request):
+        if not request.url.removeprefix("blob:").startswith(f"{self.address}/"):
+            self.faults.append(f"a request for {request.url}")
 
 
 def _listens(port):

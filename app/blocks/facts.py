@@ -6,8 +6,10 @@ from markupsafe import Markup
 
 from app import outline, wording
 from app.blocks.basics import chip, quiet, row, table, tile, tiles, unbroken
+from app.blocks.sentences import source_name
 from app.language import _, label
 from app.markup import Content, fragment, tag
+from app.reader import Reader
 from kg.views.chain import Chain, ChainEvent, Figure
 from kg.views.selection import Pick
 from ontology.schema import Schema
@@ -21,6 +23,10 @@ def summary(chain: Chain) -> str:
     regions = outline.regions(chain)
     more = f" +{len(regions) - _MOST_REGIONS}" if len(regions) > _MOST_REGIONS else ""
     return wording.joined(wording.overview(chain.disaster), "、".join(regions[:_MOST_REGIONS]) + more)
+
+
+def by_name(reader: Reader) -> Cite:
+    return lambda figure: source_name(reader.source(figure.key))
 
 
 def losses(chain: Chain, schema: Schema, cite: Cite, *, places: int = 6, figures: int = 12) -> Markup:

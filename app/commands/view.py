@@ -20,6 +20,7 @@ _STREAMLIT = {
     "server.headless": True,
     "server.fileWatcherType": "none",
     "logger.enableRich": False,
+    "global.disableWidgetStateDuplicationWarning": True,  # a range slider needs a default beside its state
     "runner.magicEnabled": False,
     "runner.postScriptGC": False,  # it would search every cached chain after each click
     "client.toolbarMode": "minimal",

@@ -4,7 +4,6 @@ import streamlit as st
 
 from app.blocks import facts
 from app.blocks.basics import quiet, section
-from app.blocks.sentences import source_name
 from app.charts.class_chain import class_chain
 from app.charts.timeline import timeline
 from app.language import _
@@ -41,7 +40,7 @@ def chain_page(reader: Reader) -> None:
         quiet(_("Point at a class to see all its links. Click a class or a link to read its sentences.")),
     )
     show("timeline", section(_("Timeline"), timeline(chain, schema, filters.days), facts.course(whole)))
-    losses = facts.losses(chain, schema, lambda figure: source_name(reader.source(figure.key)))
+    losses = facts.losses(chain, schema, facts.by_name(reader))
     events = facts.event_table(facts.event_row(event, schema) for event in chain.events[:_MOST_EVENTS])
     show(
         "facts",

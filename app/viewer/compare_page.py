@@ -5,7 +5,6 @@ import streamlit as st
 from app.blocks import facts
 from app.blocks.basics import notice, quiet, section, side_by_side
 from app.blocks.comparison import compared_links
-from app.blocks.sentences import source_name
 from app.language import _
 from app.markup import tag
 from app.reader import Reader
@@ -25,7 +24,7 @@ def compare_page(reader: Reader) -> None:
         tell(_("Choose two different disasters. If there is only one, add texts about another."))
         return
     losses = (
-        facts.losses(chain, reader.schema, lambda figure: source_name(reader.source(figure.key)), places=2, figures=4)
+        facts.losses(chain, reader.schema, facts.by_name(reader), places=2, figures=4)
         or quiet(_("No losses are reported."))
         for chain in (first, second)
     )

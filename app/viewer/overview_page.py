@@ -5,7 +5,7 @@ from markupsafe import Markup
 from app import outline, wording
 from app.blocks import facts
 from app.blocks.basics import chip, notice, quiet, row, section, table
-from app.blocks.sentences import card, source_name
+from app.blocks.sentences import card
 from app.language import _, term
 from app.markup import Content, on_click, tag
 from app.reader import Reader
@@ -31,7 +31,7 @@ def _disasters(reader: Reader) -> Content:
     first, rest = reader.disasters[:_MOST_CARDS], reader.disasters[_MOST_CARDS:]
     headings = [_("Disaster"), _("Kind"), _("Dates"), _("Region"), "#" + _("Texts"), "#" + _("Events")]
     return [
-        (_card(reader, reader.chain(disaster.id)) for disaster in first),
+        (_card(reader, reader.without_links(disaster.id)) for disaster in first),
         section(_("Other disasters"), table(headings, map(_row, rest))) if rest else None,
     ]
 
@@ -39,7 +39,7 @@ def _disasters(reader: Reader) -> Content:
 def _card(reader: Reader, chain: Chain) -> Markup:
     schema, id_, classes = reader.schema, chain.disaster.id, outline.events_by_class(chain)
     impacts = [name for name in outline.in_lanes(classes, schema) if outline.lane(name, schema) == "impact"]
-    losses = facts.losses(chain, schema, lambda figure: source_name(reader.source(figure.key)), places=2, figures=6)
+    losses = facts.losses(chain, schema, facts.by_name(reader), places=2, figures=6)
     return tag(
         "div",
         tag(
@@ -64,7 +64,7 @@ def _found(reader: Reader, words: str) -> Content:
             event, reader.schema, hit.through, hit.disaster, click=Pick(disaster=hit.disaster, event=event.id)
         )
         for hit in find_events(reader.store, reader.schema, words, _MOST_FOUND)
-        for event in reader.chain(hit.disaster).events
+        for event in reader.without_links(hit.disaster).events
         if event.id == hit.event
     ]
     posts = [card(sentence, {}) for sentence in find_posts(reader.store, words, _MOST_FOUND)]

@@ -97,23 +97,33 @@ Row = dict[str, Any]
 _EVENTS = "<-[:PART_OF]-(e:Event)"
 
 
-def read_chain(store: EmbeddedStore, disaster: DisasterRow, known: Places | None = None) -> Chain:
-    """`known` saves reading the graph's places again for each of several chains."""
-    known = known or read_places(store)
+def read_chain(store: EmbeddedStore, disaster: DisasterRow) -> Chain:
+    known = read_places(store)
+    return with_links(store, read_events(store, disaster, known), known)
+
+
+def read_events(store: EmbeddedStore, disaster: DisasterRow, known: Places) -> Chain:
+    """A chain with no links yet, which is enough for its losses. `known` holds the graph's places."""
     brought = _select(store, disaster.id, "-[:BRINGS]->(e:Disaster)", "e.id AS id")
-    ids = [disaster.id, *sorted(row["id"] for row in brought)]
-    rows = [row for id_ in ids for row in _events(store, id_)]
-    links = [link for id_ in ids for link in _links(store, id_)]
-    if disaster.brought_by:
-        causes = {link.cause for link in links}
-        rows += [row for row in _events(store, disaster.brought_by) if row["id"] in causes]
-    states = _located(store, disaster.id, "-[:HAS_STATE]->(e:TyphoonState)")
-    rows.sort(key=lambda row: (-row["sources"], row["id"]))
-    states.sort(key=lambda row: (row["time"], row["key"]))
-    places = {place.id: place for row in rows + states for place in outwards(known, row["place_id"])}
-    links.sort(key=lambda link: (-link.sources, link.cause, link.effect))
-    events = msgspec.convert([row | _place(row["place_id"], places) for row in rows], list[ChainEvent])
-    course = msgspec.convert([row | _place(row["place_id"], places) for row in states], list[CourseStep])
+    events = [event for id_ in (disaster.id, *(row["id"] for row in brought)) for event in _events(store, id_, known)]
+    states = _located(store, disaster.id, "-[:HAS_STATE]->(e:TyphoonState)", known)
+    course = msgspec.convert(sorted(states, key=lambda row: (row["time"], row["key"])), list[CourseStep])
+    return _chain(disaster, course, events, [], known)
+
+
+def with_links(store: EmbeddedStore, chain: Chain, known: Places) -> Chain:
+    links = [link for id_ in {event.disaster for event in chain.events} for link in _links(store, id_)]
+    causes, cyclone = {link.cause for link in links}, chain.disaster.brought_by
+    brought_by = [event for event in _events(store, cyclone, known) if event.id in causes] if cyclone else []
+    return _chain(chain.disaster, chain.course, chain.events + brought_by, links, known)
+
+
+def _chain(
+    disaster: DisasterRow, course: list[CourseStep], events: list[ChainEvent], links: list[ChainLink], known: Places
+) -> Chain:
+    events = sorted(events, key=lambda event: (-event.sources, event.id))
+    links = sorted(links, key=lambda link: (-link.sources, link.cause, link.effect))
+    places = {place.id: place for event in events for place in outwards(known, event.place_id)}
     return Chain(disaster, course, by_class(events, links), events, links, places)
 
 
@@ -122,28 +132,30 @@ def _select(store: EmbeddedStore, id_: str, pattern: str, columns: str) -> list[
     return store.query(f"MATCH (d:Disaster {{id: $id}}){pattern} RETURN {columns}", {"id": id_}).rows
 
 
-def _located(store: EmbeddedStore, id_: str, pattern: str) -> list[Row]:
-    """The properties of each node `e`, and the id of its place."""
+def _located(store: EmbeddedStore, id_: str, pattern: str, known: Places) -> list[Row]:
+    """The properties of each node `e`, and those of its place."""
     located = _select(store, id_, f"{pattern}-[:LOCATED_IN]->(p:Place)", "e.key AS key, p.id AS place")
     places = {row["key"]: row["place"] for row in located}
     nodes = (row["e"]["properties"] for row in _select(store, id_, pattern, "e"))
-    return [node | {"place_id": places.get(node["key"])} for node in nodes]
+    return [node | _place(places.get(node["key"]), known) for node in nodes]
 
 
 def _place(id_: str | None, places: Places) -> Row:
     if id_ is None:
         return {}
-    return {"place": full_name(places, id_), "place_level": places[id_].level, "abroad": bool(places[id_].country)}
+    place = places[id_]
+    return {"place": full_name(places, id_), "place_id": id_, "place_level": place.level, "abroad": bool(place.country)}
 
 
-def _events(store: EmbeddedStore, id_: str) -> list[Row]:
+def _events(store: EmbeddedStore, id_: str, known: Places) -> list[ChainEvent]:
     figures = defaultdict(list)
     for row in _select(store, id_, f"{_EVENTS}-[:HAS_FIGURE]->(f:Figure) WHERE f.latest = true", "e.key AS key, f"):
         figures[row["key"]].append(row["f"]["properties"])
-    return [
+    rows = [
         row | {"disaster": id_, "figures": sorted(figures[row["key"]], key=lambda figure: figure["property"])}
-        for row in _located(store, id_, _EVENTS)
+        for row in _located(store, id_, _EVENTS, known)
     ]
+    return msgspec.convert(rows, list[ChainEvent])
 
 
 def _links(store: EmbeddedStore, id_: str) -> list[ChainLink]:
