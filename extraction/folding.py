@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from opencc import OpenCC
 
@@ -40,6 +41,7 @@ class _Folds(dict[int, str]):
 _FOLDS = _Folds()
 
 
+@lru_cache(maxsize=2**15)  # several stages of a build fold the same texts
 def fold(text: str) -> str:
     """Simplified characters, plain digits and letters, and a space for anything invisible."""
     return _IN_CONTEXT.sub(lambda match: "着" if match[0] == "著" else "了", text.translate(_FOLDS))

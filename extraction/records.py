@@ -145,7 +145,7 @@ class Mention(Struct, frozen=True, kw_only=True):
     place_candidates: tuple[str, ...] = ()  # the codes that its place's name may mean, where the text leaves it open
     storm: str | None = None
     storm_stated: bool = False  # its own sentence names the storm
-    topic: bool = False  # it stands in a hashtag that only names a topic, so it is no evidence
+    topic: bool = False  # it is no evidence: a hashtag that only names a topic, a memory, a habit
     corrected: tuple[str, ...] = ()  # what a user has set: class, place, time, status or figure
 
 
