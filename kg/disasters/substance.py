@@ -37,12 +37,13 @@ def _is_about(part: Part, cyclone: Disaster, cyclones: Cyclones) -> bool:
 
 
 def _tells_of_a_cyclone(part: Part) -> bool:
-    """A state on a stated day, a figure in its own sentence, or something that it is said to have caused."""
+    """A state on a stated day, a loss counted in its own sentence, or something that it is said to have caused."""
     reading = part.source.reading
     facts = [m for m in part.mentions if happened(m) and m.storm_stated and m.kind != CYCLONE and not m.topic]
     caused = {effect for cause, effect in reading.causes if reading.spans[cause].kind in (None, CYCLONE)}
     dated = any(stated_period(state) and happened(state) for state in part.states)
-    return dated or any(fact.measures or fact.span in caused or occurrence(fact) for fact in facts)
+    counted = any(fact.measures and reading.spans[fact.span].element != "hazard" for fact in facts)
+    return dated or counted or any(fact.span in caused or occurrence(fact) for fact in facts)
 
 
 def _is_an_episode(episode: Disaster, schema: Schema) -> bool:
@@ -59,12 +60,13 @@ def _is_an_episode(episode: Disaster, schema: Schema) -> bool:
 def _stands_alone(mention: Mention, episode: Disaster, schema: Schema) -> bool:
     """A bare response, bare damage abroad, or undated weather unrelated to rain makes no rainfall episode."""
     kind = schema.classes[mention.kind]
-    if mention.measures or mention.level or kind.own:
+    if kind.own:
         return True
-    if kind.element == "impact":
-        return not (mention.place and mention.place.country)
-    wet = schema.is_a(kind.name, RAIN) or kind.name in schema.classes[RAIN].typically_causes
-    return kind.element == "hazard" and (wet or episode.kind == "typhoon" or bool(occurrence(mention)))
+    if kind.element == "hazard":
+        wet = schema.is_a(kind.name, RAIN) or kind.name in schema.classes[RAIN].typically_causes
+        return wet or episode.kind == "typhoon" or bool(occurrence(mention))
+    at_home = not (mention.place and mention.place.country)
+    return bool(mention.measures or mention.level or (kind.element == "impact" and at_home))
 
 
 def _is_an_aside(part: Part) -> bool:

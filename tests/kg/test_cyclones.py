@@ -80,7 +80,7 @@ def test_an_anniversary_makes_no_namesake(name, words):
         "今年的[台风:Typhoon][安比:name]、[台风:Typhoon][云雀:name]、[台风:Typhoon][丽琵:name]都有[大风:Gale]",
         f"{STORM}走了。想起[法国:place]也闹过[洪水:Flood]。",
         "[4月3日:time]，[成都:place]某协会[捐款:Supplies]",
-        "[英国:place]也有[巨浪:HugeWave]",
+        "[英国:place]也有[9米巨浪:HugeWave]",
     ],
 )
 def test_what_is_only_brought_up_is_no_disaster(stray):
