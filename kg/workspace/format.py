@@ -59,8 +59,6 @@ def connect(records: Path, *, writing: bool = False) -> Iterator[apsw.Connection
             db.pragma("secure_delete", True)
             if writing and not version:
                 _create(db)
-            elif version:
-                _shim(db)
             yield db
     except (apsw.CorruptError, apsw.NotADBError) as error:
         raise StormChainError(f"{records} is damaged ({error}). Restore it, or build in a new folder.") from error
@@ -75,13 +73,3 @@ def _create(db: apsw.Connection) -> None:
     with db:
         db.execute(f"{_TABLES} PRAGMA user_version = {FORMAT}")
         db.executemany("INSERT INTO settings VALUES (?, ?)", [("id", uuid4().hex), (UNPUBLISHED, True)])
-
-
-def _shim(db: apsw.Connection) -> None:  # TEMPORARY
-    if not db.table_exists(None, "repeats"):
-        db.pragma("journal_mode", "wal")
-        db.execute(
-            "BEGIN; ALTER TABLE documents DROP COLUMN origin;"
-            "ALTER TABLE documents ADD quoted INTEGER NOT NULL DEFAULT 0;"
-            "ALTER TABLE documents ADD parent TEXT;" + _TABLES[_TABLES.index("CREATE TABLE repeats") :] + "COMMIT"
-        )

@@ -84,19 +84,22 @@ def file_meant(given: str, rows: Sequence[Document], unreadable: Sequence[Unread
         return None
     name = max(names, key=len)
     own = {row for row in rows if row.file == name}
-    is_shared = len({(row.sheet, row.row) for row in own}) < len({(r.sheet, r.row, document_key(r)) for r in own})
-    if is_shared and given != name:
-        from extraction.reading import read
+    if given == name:
+        return FileRows(name, own)
+    from extraction.reading import read
 
-        try:
-            held = {(d.sheet, d.row, document_key(d)) for d in read(Path(given)).documents}
-        except StormChainError:
-            raise StormChainError(
-                f"Several files were called {name}, and {given} cannot be read to tell them apart. "
-                f"Give just {name} to remove them all."
-            ) from None
-        own = {row for row in own if (row.sheet, row.row, document_key(row)) in held}
-    return FileRows(name, own) if own or not is_shared else None
+    is_shared = len({(row.sheet, row.row) for row in own}) < len({(r.sheet, r.row, document_key(r)) for r in own})
+    try:
+        held = set(map(document_key, read(Path(given)).documents))
+    except StormChainError:
+        if not is_shared:
+            return FileRows(name, own)
+        raise StormChainError(
+            f"Several files were called {name}, and {given} cannot be read to tell them apart. "
+            f"Give just {name} to remove them all."
+        ) from None
+    there = {row for row in own if document_key(row) in held}
+    return FileRows(name, there if is_shared else own) if there else None
 
 
 def _is_same_post(document: Document, post: Document) -> bool:

@@ -63,6 +63,8 @@ def test_a_mended_file_replaces_its_own_unreadable_rows_and_not_a_namesakes(tmp_
     workspace.add(write(tmp_path / "b" / "posts.jsonl", post("2"), post("3"), "{oops"))
     workspace.add(write(tmp_path / "a" / "posts.jsonl", post("1"), post("4")))
     assert [row.row for row in workspace.texts.list("unreadable")] == [3]
+    with pytest.raises(StormChainError, match="no file"):
+        workspace.texts.remove(files=write(tmp_path / "c" / "posts.jsonl", post("5")))
     workspace.texts.remove(files=tmp_path / "b" / "posts.jsonl")
     assert [row.id for row in workspace.texts.list()] == ["1", "4"]
 
