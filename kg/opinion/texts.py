@@ -40,9 +40,13 @@ def phase_on(time: datetime | None, during: Days | None) -> Phase:
 
 
 def read_texts(index: Index) -> list[Text]:
-    """In order of key, so that nothing depends on the order of the input."""
+    """In order of key, so that nothing depends on the order of the input.
+
+    A post known only from being quoted is left out, unless somebody passed it on with no words of their own.
+    """
     documents = sorted(index.labelled("Document"), key=lambda document: document.key)
-    return [_text(index, document) for document in documents if not index.targets(document, "COPY_OF")]
+    texts = (_text(index, document) for document in documents if not index.targets(document, "COPY_OF"))
+    return [text for text in texts if text.copies or "quoted" not in text.node.properties]
 
 
 def by_disaster(texts: list[Text], index: Index) -> dict[str, list[Text]]:

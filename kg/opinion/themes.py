@@ -69,7 +69,9 @@ def _themes(
         members = np.flatnonzero((strongest == n).any(axis=0) & (strengths[n] > 0))
         example = texts[int(((weights[cluster, None] * uses[cluster]).sum(axis=0) / lengths).argmax())]
         named, count = [keywords[k] for k in cluster], int(np.count_nonzero(strengths[n]))
-        yield Theme(phase, n + 1, named, count, example.words[:_LONGEST_EXAMPLE], [texts[member] for member in members])
+        yield Theme(
+            phase, n + 1, named, count, example.words[:_LONGEST_EXAMPLE], [texts[member] for member in members.tolist()]
+        )
 
 
 def _uses(keywords: Sequence[str], texts: Sequence[Text], terms: Mapping[Text, Terms]) -> Matrix:

@@ -7,6 +7,7 @@ from unittest.mock import patch
 
 from msgspec.structs import replace
 
+from extraction.records import Tagging
 from extraction.tagging.tagger import Tagger
 from stormchain import Workspace
 from tests.marked import unmark
@@ -38,7 +39,7 @@ def workspace_with(posts, folder, *, relevant=True):
         rows.append({"id": f"{given['time']}{text}", "text": text, **columns})
     (folder / "posts.jsonl").write_text("\n".join(map(json.dumps, rows)))
     workspace = Workspace(folder / "workspace")
-    with patch.object(Tagger, "tag", lambda self, asked: (taggings[each.text] for each in asked)):
+    with patch.object(Tagger, "tag", lambda self, asked: (taggings.get(each.text, Tagging(True)) for each in asked)):
         workspace.add(folder / "posts.jsonl")
     return workspace
 

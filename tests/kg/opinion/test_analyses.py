@@ -125,6 +125,17 @@ def test_copies_count_in_heat_but_not_in_emotions(tmp_path):
     assert any("The input has no repost or comment counts" in note for note in opinion.notes)
 
 
+def test_a_post_that_is_only_quoted_is_no_ones_opinion(tmp_path):
+    reposts = [
+        post(f"2023-07-30 0{n}:00", f"[北京市:place][暴雨:Rainstorm]第{n}天//@某人:{n}号线的站台进水了")
+        for n in range(6)
+    ]
+    opinion = workspace_with(reposts, tmp_path).opinion()
+    assert opinion.heat()["posts"].tolist() == [6]
+    assert set(opinion.themes()["phase"]) == {"during"}
+    assert "进水" not in opinion.themes()["keywords"].sum()
+
+
 def test_naive_bayes_smooths_as_laplace_does():
     bayes = NaiveBayes(count_features([({"好"}, "positive"), ({"雨"}, "neutral"), ({"糟", "雨"}, "negative")]))
     # P(好) is 2/4, 1/4 and 1/5 in the three classes, whose priors are equal.
