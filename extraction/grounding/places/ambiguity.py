@@ -68,15 +68,29 @@ class Doubts:
 
     def __init__(self, layout: Layout, namings: Sequence[Naming], codes: Sequence[str | None]) -> None:
         self._layout = layout
-        scenes = [pair for pair in zip(namings, codes, strict=True) if pair[0].role in (Role.SCENE, Role.AUTHORITY)]
-        self._starts = [naming.start for naming, _ in scenes if naming.address.candidates]
-        self._open = [_left_open(naming.address, code) for naming, code in scenes if naming.address.candidates]
+        named = [
+            (naming, code)
+            for naming, code in zip(namings, codes, strict=True)
+            if naming.role in (Role.SCENE, Role.AUTHORITY)
+            and (code or (naming.address.candidates and not naming.address.whole_spot))
+        ]
+        self._starts, self._ends = [naming.start for naming, _ in named], [naming.end for naming, _ in named]
+        self._open = [_left_open(naming.address, code) for naming, code in named]
 
     def of(self, span: Span, sure: Sequence[str]) -> tuple[str, ...]:
         """What the name last given in an event's sentence may mean, within the place that is sure."""
         index = bisect_left(self._starts, span.end) - 1
         if index < 0 or self._starts[index] not in self._layout.sentence(span.start) or len(sure) > 1:
             return ()
+        return self._within(index, sure)
+
+    def around(self, spot: int, sure: Sequence[str]) -> tuple[str, ...]:
+        """The same for the name that a specific place's address starts with, and not one merely listed beside it."""
+        index = bisect_left(self._starts, spot + 1) - 1
+        is_address = index >= 0 and spot - self._ends[index] <= self._layout.text.startswith("的", spot - 1)
+        return self._within(index, sure) if is_address and len(sure) < 2 else ()
+
+    def _within(self, index: int, sure: Sequence[str]) -> tuple[str, ...]:
         return tuple(code for code in self._open[index] if not sure or sure[0] in gazetteer().lineage(code)[1:])
 
 

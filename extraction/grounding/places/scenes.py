@@ -85,7 +85,8 @@ def locate(
         stated = (tie.stated and bool(tie.codes)) or any(spot.place for spot in spots)
         if not (spots or tie.stated or counted or span.element == "action"):
             spots = [spot for spot in checked if _agrees(spot, tie)]
-        found = _sites(spots, tie, plain, doubts.of(span, tie.codes))
+        open_ = doubts.around(spots[0].start, tie.codes) if spots else doubts.of(span, tie.codes)
+        found = _sites(spots, tie, plain, open_)
         scenes[index] = Scene(tuple(map(place, tie.codes)), found, _point(layout, span, positions), stated)
     places = {
         naming.span: place(whole)

@@ -21,6 +21,14 @@ def test_a_shared_name_is_settled_by_the_disasters_other_texts():
     assert addresses(Built(post, *crowd("郑州"))) == [("", "failed")]
 
 
+def test_a_settled_name_holds_the_spot_after_it_but_not_one_listed_beside_it():
+    def settled(joint):
+        return addresses(Built((DAY, f"[朝阳区:place]{joint}[柳林隧道:place][积水:Waterlogging]"), *crowd("北京")))
+
+    assert settled("的") == settled("") == [("北京市朝阳区柳林隧道", "complete")]
+    assert settled("、") == [("", "failed")]
+
+
 def test_one_crossing_is_one_event_however_it_is_written():
     names = ("郑州市金水区文化路与建设路交叉口", "郑州建设路文化路口", "文化路建设路")
     built = Built(*crowd("郑州"), *((DAY, f"[{name}:place][积水:Waterlogging]") for name in names))
