@@ -50,11 +50,14 @@ def _is_an_episode(episode: Disaster, schema: Schema) -> bool:
     told = [(part, mention) for part in episode.parts for mention in part.mentions if happened(mention)]
     if len({part.source for part, _ in told}) >= _LEAST_CHATTER:
         return True
-    elements = {schema.classes[mention.kind].element for _, mention in told}
+    if not any(_stands_alone(mention, episode, schema) for _, mention in told):
+        return False
     if not all(_is_an_aside(part) for part, _ in told):
-        return any(_stands_alone(mention, episode, schema) for _, mention in told)
-    harms = [mention for _, mention in told if schema.classes[mention.kind].element != "response"]
-    return "hazard" in elements and any(map(_is_hard, harms))
+        return True
+    elements = {mention: schema.classes[mention.kind].element for _, mention in told}
+    return "hazard" in elements.values() and any(
+        _is_hard(m) for m, element in elements.items() if element != "response"
+    )
 
 
 def _stands_alone(mention: Mention, episode: Disaster, schema: Schema) -> bool:
