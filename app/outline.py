@@ -109,7 +109,7 @@ def bulk(weighted: list[tuple[T, int]], stray: float = 0.04) -> tuple[T, T]:
 
 def busy_days(chain: Chain) -> tuple[date, date] | None:
     """The days on which most events began, and a day on either side. A cyclone begins long before it matters."""
-    dated = [(e.start_time.date(), 1 if e.type == CYCLONE else e.sources) for e in chain.events if e.start_time]
+    dated = [(e.start_time.date(), 0 if e.type == CYCLONE else e.sources) for e in chain.events if e.start_time]
     if not dated:
         return None
     first, last = bulk(dated)

@@ -22,7 +22,7 @@ Tables = Callable[..., list[Record]]
 
 _STAGES = {"beginning": "#f0b84b", "outbreak": "#c4382d", "recurrence": "#e8792b", "slowdown": "#7fa8e6"}
 _POLARITIES = {"positive": EMOTIONS["gratitude"], "neutral": EMOTIONS["neutral"], "negative": EMOTIONS["anger"]}
-_HALF, _MOST_ROWS, _MOST_BURSTS, _MOST_CLOUDS, _STRAY = 600, 12, 25, 9, 0.01
+_HALF, _MOST_ROWS, _MOST_BURSTS, _MOST_CLOUDS, _STRAY = 600, 12, 25, 9, 0.02
 
 
 def over_time(tables: Tables) -> Content:
@@ -32,9 +32,10 @@ def over_time(tables: Tables) -> Content:
     first, last = _busy_days(heat)
     heats = {day: {r["stage"]: r["heat"]} for r in heat if first <= (day := r["day"].date()) <= last}
     stages = (f"{term(r['stage'])} {wording.period(r['start'], r['end'])}" for r in tables("stages"))
+    counted = _("Among {texts} with an emotion", texts=wording.counted(sum(r["texts"] for r in felt), "text"))
     uncounted = None if any(r["reposts"] or r["comments"] for r in heat) else _("The files have no repost counts.")
     return side_by_side(
-        section(_("Emotions by day"), _stacked(_("Emotions by day"), felt, EMOTIONS, (first, last))),
+        section(_("Emotions by day"), _stacked(_("Emotions by day"), felt, EMOTIONS, (first, last)), note=counted),
         section(
             _("Heat"), daily(_("Heat"), heats, _STAGES, width=_HALF), quiet(wording.joined(*stages)), note=uncounted
         ),
@@ -80,7 +81,7 @@ def themes(tables: Tables) -> Content:
             for rank, theme in enumerate(found)
             for n, word in enumerate(theme["keywords"][:4])
         ]
-        lines = (row([t["theme"], " ", quiet("、".join(t["keywords"][1:4]))], t["texts"]) for t in found)
+        lines = (row([tag("b", t["theme"]), "\u2003", quiet("、".join(t["keywords"][1:4]))], t["texts"]) for t in found)
         return [tag("h3", term(phase).capitalize()), cloud(term(phase), words), table([], lines)]
 
     each = [drawn(phase, found) for phase, found in phases.items()]

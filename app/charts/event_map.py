@@ -65,7 +65,9 @@ def event_map(
             width=_MAP,
             height=_HEIGHT,
         ),
-        _legend(colours, reports, len(chain.events) - sum(len(site.events) for site in shown), schema),
+        _legend(
+            colours, reports, len(chain.events) - sum(len(site.events) for site in shown), schema, bool(chain.course)
+        ),
     )
 
 
@@ -155,7 +157,7 @@ def _track(chain: Chain, frame: Frame, room: Room, days: tuple[date, date] | Non
     return drawn
 
 
-def _legend(colours: dict[str, str], reports: Counter[str], elsewhere: int, schema: Schema) -> Content:
+def _legend(colours: dict[str, str], reports: Counter[str], elsewhere: int, schema: Schema, cyclone: bool) -> Content:
     x = _MAP + 24
     rows: list[tuple[Content, str, str]] = [
         (box(-5, -5, 10, 10, colour, rx=2), label(schema.classes[name]), f"{reports[name]:,}")
@@ -169,13 +171,14 @@ def _legend(colours: dict[str, str], reports: Counter[str], elsewhere: int, sche
         (disc(0, 0, 6, OTHER, stroke=INK), _("At its own point"), ""),
         (ring, _("At an area's centre"), ""),
         ([ring, disc(0, 0, 9.5, "none", stroke=MUTED, stroke_dasharray="2 2")], _("Only a wider area is known"), ""),
+    ]
+    course: list[tuple[Content, str, str]] = [
         (None, "", ""),
         (line(-9, 0, 9, 0, _BLUE, stroke_width=2), _("Best track"), ""),
         (line(-9, 0, 9, 0, _BLUE, stroke_width=2, stroke_dasharray=canvas.DASHES), _("Track as reported"), ""),
         (tag("path", d="M0 -7l7 12h-14z", fill=_BLUE), term(LANDFALL).capitalize(), ""),
-        (None, "", ""),
-        (None, _("Events not drawn"), f"{elsewhere:,}"),
     ]
+    rows += [*(course if cyclone else ()), (None, "", ""), (None, _("Events not drawn"), f"{elsewhere:,}")]
     return [
         text(x - 6, 10, _("Reports by class"), 12.5, font_weight=600),
         (

@@ -69,7 +69,7 @@ def timeline(chain: Chain, schema: Schema, days: tuple[date, date] | None = None
         canvas.key(2, 10, [], links=True),
         text(WIDTH, 10, _("A larger dot has more reports. Times are Beijing time."), 11.5, "end", fill=MUTED),
         (_lane(lane, {n: y for n, y in rows.items() if outline.lane(n, schema) == lane}, schema) for lane in lanes),
-        _calendar(chain, axis, bottom) if first != date.min else None,
+        [_calendar(chain, axis, bottom), _landfalls(chain, axis, bottom)] if first != date.min else None,
         box(_UNDATED - 34, _TOP - 22, 68, bottom - _TOP + 22, MUTED, fill_opacity=0.09, rx=4),
         text(_UNDATED, _TOP - 11, term("undated"), 11.5, "middle", fill=MUTED),
         _links(chain, marks, groups, schema),
@@ -90,10 +90,10 @@ def _lane(lane: str, rows: dict[str, float], schema: Schema) -> Content:
 
 
 def _calendar(chain: Chain, axis: _Axis, bottom: float) -> Content:
-    """The days, the phases above them, and a line at each landfall."""
+    """The days, and the phases above them."""
     drawn: list[Content] = [text(_LEFT - _OUTSIDE, _TOP - 11, _("earlier"), 10, "middle", fill=MUTED)]
     drawn.append(text(_RIGHT + _OUTSIDE, _TOP - 11, _("later"), 10, "middle", fill=MUTED))
-    every, end = ceil(axis.days / 16), axis.start + _DAY * axis.days
+    every = ceil(axis.days / 16)
     for day in (axis.start + _DAY * n for n in range(0, axis.days, every)):
         drawn += [line(axis.x(day), _TOP - 18, axis.x(day), bottom, "#d5dae1")]
         drawn += [text(axis.x(day) + 4, _TOP - 11, f"{day:%m-%d}", 11) if axis.x(day) < _RIGHT - 36 else None]
@@ -106,12 +106,19 @@ def _calendar(chain: Chain, axis: _Axis, bottom: float) -> Content:
                     box(left + 1, 48, right - left - 2, 18, "#c8d1e0" if phase == "during" else "#eef1f5", rx=3)
                 )
                 drawn.append(text((left + right) / 2, 57, term(phase), 11.5, "middle"))
-    room, blue = Room(WIDTH, bottom), COLOURS["typhoon"][0]
-    for step in sorted(outline.milestones(chain), key=lambda step: -step.sources):
-        if step.action == LANDFALL and axis.start <= step.time < end:
-            x, words = axis.x(step.time), wording.joined(term(LANDFALL), step.place, wording.moment(step.time))
-            drawn += [line(x, 36, x, bottom, blue, stroke_width=1.4), disc(x, 36, 3.5, blue)]
-            drawn.append(room.label(x, 36, 5, words, fill=blue))
+    return drawn
+
+
+def _landfalls(chain: Chain, axis: _Axis, bottom: float) -> Content:
+    room, blue, end = Room(WIDTH, 46), COLOURS["typhoon"][0], axis.start + _DAY * axis.days
+    steps = [step for step in outline.milestones(chain) if step.action == LANDFALL and axis.start <= step.time < end]
+    for step in steps:
+        room.reserve(axis.x(step.time), 38, 6, 6)
+    drawn: list[Content] = []
+    for step in sorted(steps, key=lambda step: -step.sources):
+        x, words = axis.x(step.time), wording.joined(term(LANDFALL), step.place, wording.moment(step.time))
+        drawn += [line(x, 38, x, 47, blue), line(x, _TOP - 3, x, bottom, blue, stroke_width=1.4)]
+        drawn += [disc(x, 38, 3.5, blue, tag("title", words)), room.label(x, 38, 5, words, fill=blue)]
     return drawn
 
 

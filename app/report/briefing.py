@@ -33,7 +33,9 @@ def briefing(reader: Reader, chain: Chain) -> str:
         tag("p", facts.summary(chain)),
         tag("p", quiet(caveat)),
         section(_("Chain by class"), class_chain(chain, schema)),
-        section(_("Latest losses"), losses or notice(_("No losses are reported.")), note=_("Never add these up.")),
+        section(
+            _("Latest losses"), losses or notice(_("No figure of losses is reported.")), note=_("Never add these up.")
+        ),
         section(_("Timeline"), timeline(chain, schema), facts.course(chain)),
         section(_("Map"), event_map(chain, schema, level=fitting_level(around), around=around)),
         _links(reader, chain, sources),

@@ -25,7 +25,7 @@ def compare_page(reader: Reader) -> None:
         return
     losses = (
         facts.losses(chain, reader.schema, facts.by_name(reader), places=2, figures=4)
-        or quiet(_("No losses are reported."))
+        or quiet(_("No figure of losses is reported."))
         for chain in (first, second)
     )
     links = compared_links(first, second, reader.schema) or notice(_("Neither has a link."))

@@ -48,7 +48,7 @@ def _card(reader: Reader, chain: Chain) -> Markup:
             tag("p", quiet(facts.summary(chain))),
             (chip(name, schema, click=Pick(disaster=id_, kind=name)) for name in impacts[:_MOST_CLASSES]),
         ),
-        tag("div", losses or quiet(_("No losses are reported."))),
+        tag("div", losses or quiet(_("No figure of losses is reported."))),
         class_="card",
     )
 

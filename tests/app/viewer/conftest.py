@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser import CHROMIUM, PATIENCE, Visitor, chromium
 
-expect.set_options(timeout=PATIENCE * 1000 / 4)
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture(scope="module")

@@ -88,7 +88,7 @@ def test_filters_that_leave_part_or_nothing(visitor):
 
 
 def test_a_post_is_shown_as_text_with_its_phone_number_masked(visitor):
-    visitor.open(q="鹅卵村")
+    visitor.open(q="粗 鹅卵村")
     post = visitor.page.locator("blockquote")
     for words in (MARKUP, "求助电话***********", "**某人**"):
         expect(post).to_contain_text(words)
