@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import msgspec
 from markupsafe import Markup, escape
@@ -29,7 +29,7 @@ def fragment(*children: Content) -> Markup:
     )
 
 
-def on_click(choice: object) -> dict[str, str]:
+def on_click(choice: object) -> dict[str, Any]:
     """The attributes with which an element hands `choice`, as JSON, to the page that shows it."""
     return {"data_pick": msgspec.json.encode(choice).decode(), "tabindex": "0", "role": "button"}
 

@@ -18,7 +18,7 @@ _MOST_ROWS, _MOST_WORDINGS = 50, 4
 
 def class_tree(classes: Sequence[ClassRow]) -> Content:
     def line(kind: ClassRow) -> Content:
-        name = tag("span" if kind.wordings else "b", label(kind), " ", title=kind.name)
+        name = tag("span" if kind.wordings else "b", label(kind), "\u2003", title=kind.name)
         examples = tag(
             "span", "、".join(kind.wordings[:_MOST_WORDINGS]), class_="quiet", title="、".join(kind.wordings)
         )
@@ -82,7 +82,7 @@ def difference(found: Difference) -> Content:
     def tally(changes: Sequence[str]) -> str:
         return wording.joined(*(f"{term(change)} {count:,}" for change, count in Counter(changes).items()))
 
-    parts = [
+    parts: list[tuple[str, list[tuple[str, str, str]]]] = [
         (_("Ontology"), [(c.change, c.subject, c.detail) for c in found.changes]),
         (_("Events"), [(e.change, wording.joined(e.type, e.place, e.name), e.detail or e.quote) for e in found.events]),
         (_("Links"), [(k.change, f"{k.cause} → {k.effect}", term(k.basis)) for k in found.links]),

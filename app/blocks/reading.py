@@ -71,7 +71,7 @@ def _mention(mention: Mention, words: str, schema: Schema) -> Content:
         words,
         chip(mention.kind, schema),
         term(mention.status),
-        mention.place and mask(mention.place.name),
+        mask(mention.place.name) if mention.place else None,
         wording.period(time.start, time.end) if time and time.basis == "stated" else term("undated"),
         wording.joined(*(f"{wording.property_label(m.property, kind)} {wording.amount(m)}" for m in mention.measures)),
     )

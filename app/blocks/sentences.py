@@ -40,7 +40,7 @@ def citation(post: Post) -> Markup:
 
 
 def source_name(post: Post | None) -> str | None:
-    return post and (post.author or _site(post) or _origin(post))
+    return (post.author or _site(post) or _origin(post)) if post else None
 
 
 def card(sentence: Sentence, lanes: Mapping[str, str], *, about: Content = None) -> Markup:

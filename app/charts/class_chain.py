@@ -1,7 +1,7 @@
-"""The chain by class. Each follows its main cause in a tree whose branches never cross. Other links lie behind."""
+"""The chain by class. Each follows its main cause in a tree whose branches never cross. Other links show on request."""
 
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -16,7 +16,6 @@ from ontology.schema import Schema
 _TOP, _NODE, _SIZE = 36, 21, 13
 _LEAST_GAP, _WIDEST_GAP = 44, 150
 _LAST_HAZARD_COLUMN = 2
-_MOST_BEHIND = 4
 
 
 class _Node(NamedTuple):
@@ -34,7 +33,7 @@ def class_chain(chain: Chain, schema: Schema, *, every_link: bool = False) -> Ma
     for name, column in columns.items():
         widths[column] = max(widths[column], text_width(label(schema.classes[name]), _SIZE) + 52)
     gap = min(max((WIDTH - sum(widths.values())) / max(len(widths) - 1, 1), _LEAST_GAP), _WIDEST_GAP)
-    pitch = min(max(560 / (max(rows.values(), default=0) + 1), _NODE + 3), 44)
+    pitch = min(max(500 / (max(rows.values(), default=0) + 1), _NODE + 3), 44)
     nodes = {}
     for name, column in columns.items():
         left = 2 + sum(width + gap for before, width in widths.items() if before < column)
@@ -42,17 +41,21 @@ def class_chain(chain: Chain, schema: Schema, *, every_link: bool = False) -> Ma
 
     main = [k for k in chain.class_links if k.effect in causes and causes[k.effect].cause == k.cause]
     others = [k for k in chain.class_links if k not in main and k.cause != k.effect]
-    # A cyclone is said to cause everything, which tells a reader little.
-    telling = [k for k in others if k.sources > 2 and outline.lane(k.cause, schema) != "typhoon"]
-    behind = others if every_link else telling[:_MOST_BEHIND]
     width = max([WIDTH, *(node.right + 2 for node in nodes.values())])
     return picture(
         width,
         max((node.y for node in nodes.values()), default=0) + _NODE,
         _("Chain by class"),
         key(2, 10, [(COLOURS[lane][0], term(lane)) for lane in outline.LANES], links=True),
-        text(width, 10, _("Numbers count reports. A wider line has more sources."), 11.5, "end", fill=MUTED),
-        (_link(k, nodes, schema, main=False, opacity=0.22, display=None if k in behind else "none") for k in others),
+        text(
+            width,
+            10,
+            _("Each class follows its main cause. Numbers count reports. A wider line has more sources."),
+            11.5,
+            "end",
+            fill=MUTED,
+        ),
+        (_link(k, nodes, schema, main=False, opacity=0.22, display=None if every_link else "none") for k in others),
         (_link(k, nodes, schema, main=True, opacity=0.7) for k in main),
         (_node(name, nodes[name], events, name in causes, schema) for name, events in classes.items()),
     )
@@ -89,7 +92,7 @@ def _rows(names: list[str], causes: dict[str, outline.Branch]) -> dict[str, floa
     return rows
 
 
-def _link(joining: ClassLink, nodes: dict[str, _Node], schema: Schema, *, main: bool, **style: object) -> Markup:
+def _link(joining: ClassLink, nodes: dict[str, _Node], schema: Schema, *, main: bool, **style: Any) -> Markup:
     start, end = nodes[joining.cause], nodes[joining.effect]
     # A branch turns within the first gap, and then runs along its own row.
     turned = start.right + start.gap - 6 if main else end.left - 6

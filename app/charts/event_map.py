@@ -73,21 +73,24 @@ def event_map(
 
 def framing(chain: Chain, chosen: str | None = None, *, everything: bool = False) -> Box:
     """The chosen division, or else most of the reports in China: a few stray ones must not shrink the rest to a dot."""
+    if chosen and not everything and (division := extent(chosen)):
+        return _padded(division, 0)
     placed = sites(chain, "spot")
-    points = [(at.lon, at.lat) for at in (*placed, *track(chain)) if at.lon and at.lat]
-    if everything and points:
-        lons, lats = zip(*points, strict=True)
-        found: Box | None = min(lons), min(lats), max(lons), max(lats)
-    elif not (found := extent(chosen) if chosen else None):
-        near = [site for site in placed if site.place.level not in ("country", "sea")] or placed
-        if not near:
-            return CHINA
-        west, east = outline.bulk([(site.lon, site.reports) for site in near], _STRAY)
-        south, north = outline.bulk([(site.lat, site.reports) for site in near], _STRAY)
-        found = west, south, east, north
-    west, south, east, north = found
-    margin = max(east - west, north - south, 0.3) * 0.06 + (0 if chosen else 0.5)
-    return west - margin, south - margin, east + margin, north + margin
+    near = [site for site in placed if site.place.level not in ("country", "sea")]
+    points = [(site.lon, site.lat, site.reports) for site in (near if near and not everything else placed)]
+    points += [(step.lon, step.lat, 1) for step in track(chain) if everything and step.lon and step.lat]
+    if not points:
+        return CHINA
+    stray = 0 if everything else _STRAY
+    west, east = outline.bulk([(lon, weight) for lon, _lat, weight in points], stray)
+    south, north = outline.bulk([(lat, weight) for _lon, lat, weight in points], stray)
+    return _padded((west, south, east, north), 0.5)
+
+
+def _padded(around: Box, degrees: float) -> Box:
+    west, south, east, north = around
+    margin = degrees + max(east - west, north - south) * 0.06
+    return west - margin, max(south - margin, -80), east + margin, min(north + margin, 80)
 
 
 def fitting_level(around: Box) -> str:

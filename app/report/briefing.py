@@ -59,7 +59,9 @@ def _links(reader: Reader, chain: Chain, sources: Sources) -> Content:
         sentences = stating(reader.store, picked(chain, Pick(kind=link.effect, cause=link.cause))[1], 3)
         shortest = min(sentences, key=lambda sentence: sentence.end - sentence.start, default=None)
         ends = unbroken(chip(link.cause, reader.schema), "→ ", chip(link.effect, reader.schema))
-        rows.append(row(ends, link.sources, shortest and [quoted(shortest, lanes), " ", sources.cite([shortest])]))
+        rows.append(
+            row(ends, link.sources, [quoted(shortest, lanes), " ", sources.cite([shortest])] if shortest else None)
+        )
     return (
         section(_("Best attested links"), table([_("Link"), "#" + _("Sources"), _("Sentence")], rows)) if rows else None
     )

@@ -31,7 +31,7 @@ def tabs(
 ) -> str:
     """As `choose`, in a row of buttons. They read Markdown, so they are never given users' text."""
     chosen = _chosen(name, options, default)
-    look = _tied(name, chosen, clears=clears) | {"required": True, "label_visibility": "collapsed"}
+    look: dict[str, Any] = _tied(name, chosen, clears=clears) | {"required": True, "label_visibility": "collapsed"}
     st.segmented_control(name, list(options), format_func=options.__getitem__, **look)
     return chosen
 

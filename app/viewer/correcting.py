@@ -90,12 +90,12 @@ def _changes(reader: Reader, event: ChainEvent) -> dict[str, Any]:
     after = {
         "kind": left.selectbox(_("Class"), list(classes), format_func=classes.__getitem__),
         "status": right.selectbox(
-            _("Status"), get_args(Status), format_func={s: term(s) for s in get_args(Status)}.get
+            _("Status"), get_args(Status), format_func={s: term(s) for s in get_args(Status)}.__getitem__
         ),
         "place": left.text_input(_("Place"), before["place"]).strip(),
         "time": right.text_input(_("Time"), before["time"], placeholder="2018-09-16 17:00").strip(),
     }
-    figures = {}
+    figures: dict[str, float] = {}
     for n, figure in enumerate(event.figures):
         title = f"{wording.property_label(figure.property, kind)} ({figure.unit})"
         field = (left, right)[n % 2].number_input(

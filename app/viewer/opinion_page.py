@@ -1,11 +1,13 @@
 """Public opinion on one disaster. Only the open tab is worked out."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from app.blocks import opinion
 from app.language import _
+from app.markup import Content
 from app.reader import Reader
 from app.viewer import address
 from app.viewer.drawer import open_drawer
@@ -18,7 +20,7 @@ def opinion_page(reader: Reader) -> None:
     with left:
         disaster = choose_disaster(reader)
     tables, schema = partial(reader.opinion, disaster), reader.schema
-    tabs = {
+    tabs: dict[str, tuple[str, Callable[[], Content]]] = {
         "time": (_("Emotions and heat"), lambda: [opinion.over_time(tables), opinion.by_phase_and_voice(tables)]),
         "place": (_("By place and class"), lambda: opinion.by_place_and_class(tables, schema)),
         "themes": (_("Themes"), lambda: opinion.themes(tables)),

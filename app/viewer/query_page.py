@@ -60,7 +60,7 @@ def query_page(reader: Reader) -> None:
 def _form(reader: Reader) -> tuple[str, dict[str, str]]:
     questions = {name: translated("questions", name, query.question) for name, query in cookbook().items()}
     fields = {f"p.{parameter.name}" for query in cookbook().values() for parameter in query.parameters}
-    query = cookbook()[address.choose(_("Question"), "question", questions, clears=sorted(fields))]
+    query = cookbook()[address.choose(_("Question"), "question", questions, default="losses", clears=sorted(fields))]
     given = {}
     for column, parameter in zip(st.columns(max(len(query.parameters), 4)), query.parameters, strict=False):
         with column:
@@ -92,5 +92,5 @@ def _csv(answer: Rows) -> bytes:
         for row in answer.rows
     ]
     with TemporaryDirectory() as folder:
-        write_csv(Table(answer.columns, rows), path := Path(folder, "answer.csv"))
+        write_csv(Table(answer.columns, [*rows]), path := Path(folder, "answer.csv"))
         return path.read_bytes()

@@ -40,7 +40,7 @@ class Pick(Struct, frozen=True, omit_defaults=True):
 
 def narrow(chain: Chain, filters: Filters) -> Chain:
     """A link goes when either of its ends does. The cyclone lies in no one place, so a place never hides it."""
-    inside = {id_ for id_ in chain.places if filters.place in (place.id for place in outwards(chain.places, id_))}
+    inside = {id_ for id_ in chain.places if any(p.id == filters.place for p in outwards(chain.places, id_))}
     events = [
         event
         for event in chain.events
