@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 
 from app import outline, wording
@@ -23,6 +23,7 @@ Tables = Callable[..., list[Record]]
 _STAGES = {"beginning": "#f0b84b", "outbreak": "#c4382d", "recurrence": "#e8792b", "slowdown": "#7fa8e6"}
 _POLARITIES = {"positive": EMOTIONS["gratitude"], "neutral": EMOTIONS["neutral"], "negative": EMOTIONS["anger"]}
 _HALF, _MOST_ROWS, _MOST_BURSTS, _MOST_CLOUDS, _STRAY = 600, 12, 25, 9, 0.02
+_LEAD = timedelta(days=3)
 
 
 def over_time(tables: Tables) -> Content:
@@ -142,4 +143,5 @@ def _stacked(title: str, rows: list[Record], colours: Mapping[str, str], days: t
 
 def _busy_days(heat: list[Record]) -> tuple[date, date]:
     """A post that recalls the storm a year later must not flatten the chart."""
-    return outline.bulk([(r["day"].date(), r["posts"]) for r in heat], _STRAY)
+    first, last = outline.bulk([(r["day"].date(), r["posts"]) for r in heat], _STRAY)
+    return first - _LEAD, last + _LEAD

@@ -32,11 +32,11 @@ def briefing(reader: Reader, chain: Chain) -> str:
         tag("h1", title),
         tag("p", facts.summary(chain)),
         tag("p", quiet(caveat)),
-        section(_("Chain by class"), class_chain(chain, schema)),
+        section(_("Chain by class"), class_chain(chain, schema), facts.course(chain)),
         section(
             _("Latest losses"), losses or notice(_("No figure of losses is reported.")), note=_("Never add these up.")
         ),
-        section(_("Timeline"), timeline(chain, schema), facts.course(chain)),
+        section(_("Timeline"), timeline(chain, schema)),
         section(_("Map"), event_map(chain, schema, level=fitting_level(around), around=around)),
         _links(reader, chain, sources),
         _responses(reader, chain, sources),
