@@ -2,6 +2,7 @@
 
 import os
 import re
+from importlib import import_module
 from importlib.resources import files
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,7 @@ from app.viewer.settings import VARIABLE, Settings
 from kg.workspace.workspace import Workspace
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_SLOW_TO_IMPORT = ("networkx", "kg.ontology.governing", "kg.opinion.analysis", "extraction.extractor")
 _STREAMLIT = {
     "browser.gatherUsageStats": False,
     "server.headless": True,
@@ -56,6 +58,8 @@ def view(workspace: Workspace, host: str, port: int, allow_changes: bool | None,
     flags = [f"--{name}={value}" for name, value in config.items()]
     # Otherwise a web page could reach the viewer by pointing a name of its own at this machine.
     flags += [f"--server.allowedHosts={name}" for name in _LOOPBACK if local]
+    for module in _SLOW_TO_IMPORT:  # now, and not at a page's first visit
+        import_module(module)
     with TemporaryDirectory() as folder:
         if not workspace.has_graph():
             say(printable(f"There is no graph in {workspace.path}, so this shows the written examples."))

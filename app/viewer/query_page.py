@@ -60,7 +60,7 @@ def query_page(reader: Reader) -> None:
 def _form(reader: Reader) -> tuple[str, dict[str, str]]:
     questions = {name: translated("questions", name, query.question) for name, query in cookbook().items()}
     fields = {f"p.{parameter.name}" for query in cookbook().values() for parameter in query.parameters}
-    query = cookbook()[address.choose(_("Question"), "question", questions, default="losses", clears=sorted(fields))]
+    query = cookbook()[address.choose(_("Question"), "question", questions, default="toll", clears=sorted(fields))]
     given = {}
     for column, parameter in zip(st.columns(max(len(query.parameters), 4)), query.parameters, strict=False):
         with column:

@@ -57,5 +57,6 @@ def _events(store: EmbeddedStore, schema: Schema, word: str) -> dict[str, tuple[
         for kind in schema.classes.values()
         if word in kind.wordings or word in kind.label_zh or word.lower() in kind.label_en.lower()
     ]
-    rows = (row for way in _WAYS for row in store.query(f"{way} {_FOUND}", {"word": word, "classes": classes}).rows)
+    ways = (way for way in _WAYS if classes or "$classes" not in way)
+    rows = (row for way in ways for row in store.query(f"{way} {_FOUND}", {"word": word, "classes": classes}).rows)
     return {row["key"]: (row["sources"], row["through"]) for row in rows}
