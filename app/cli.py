@@ -2,6 +2,8 @@
 
 import io
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
@@ -23,16 +25,27 @@ from app.printing.terminal import printable
 from ontology.errors import StormChainError
 
 
+@contextmanager
+def _mistakes_in_one_line() -> Iterator[None]:
+    try:
+        yield
+    except (BrokenPipeError, click.exceptions.NoArgsIsHelpError):
+        raise  # click ends quietly when `head` has had enough, and gives a bare command its help
+    except click.UsageError as error:
+        hint = f" See `{error.ctx.command_path} --help`." if error.ctx else ""
+        raise click.UsageError(printable(error.format_message()) + hint) from error
+    except (StormChainError, OSError) as error:
+        raise click.ClickException(printable(str(error))) from error
+
+
 class _Commands(click.Group):
+    def parse_args(self, context: click.Context, args: list[str]) -> list[str]:
+        with _mistakes_in_one_line():
+            return super().parse_args(context, args)
+
     def invoke(self, context: click.Context) -> object:
-        try:
+        with _mistakes_in_one_line():
             return super().invoke(context)
-        except StormChainError as error:
-            raise click.ClickException(printable(str(error))) from error
-        except BrokenPipeError:
-            raise  # click ends quietly when the reader, such as `head`, has had enough
-        except OSError as error:
-            raise click.ClickException(printable(str(error))) from error
 
 
 @click.group(

@@ -75,6 +75,10 @@ def build(
     """
     if not (inputs or ontology or workspace.has_graph() or workspace.files()):
         raise click.UsageError("Give a file or folder to build from.")
+    if not inputs and (columns or collected or disaster is not None):
+        raise click.UsageError("--column, --collected and --disaster apply to the files given. Give the files again.")
+    if llm_model and llm is None:
+        raise click.UsageError("--llm-model goes with --llm.")
     if crs and not places:
         raise click.UsageError("--crs goes with --places.")
     if replace and not neo4j:
@@ -95,6 +99,8 @@ def build(
             crs=crs,
             progress=progress,
         )
+    if inputs and not summary.read:
+        raise StormChainError("The input has no rows. Check that it was saved whole.")
     if as_json:
         print_json(summary)
     else:
