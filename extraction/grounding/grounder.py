@@ -4,6 +4,8 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from extraction.folding import fold
 from extraction.grounding.actors import actors
 from extraction.grounding.asides import asides
@@ -37,8 +39,16 @@ class Grounder:
         return sha256(b"".join([given.encode(), *contents])).hexdigest()[:16]
 
     def ground(self, document: Document, tagging: Tagging) -> Reading:
-        if not tagging.relevant:
-            return Reading(False, emotion=tagging.emotion)
+        """A text judged irrelevant still counts if it tells of a class new to the tagger, with a place or a figure."""
+        if tagging.relevant:
+            return self._read(document, tagging)
+        if self._wordings.name_a_new_class(document.text):
+            reading = self._read(document, replace(tagging, relevant=True))
+            if any(m.kind in self._wordings.new_classes and (m.place or m.measures) for m in reading.mentions):
+                return reading
+        return Reading(False, emotion=tagging.emotion)
+
+    def _read(self, document: Document, tagging: Tagging) -> Reading:
         text, emotion = fold(document.text), tagging.emotion
         tagging = self._wordings.refine(text, tagging)
         spans = restated(Passage(text, tagging.spans))

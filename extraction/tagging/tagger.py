@@ -35,7 +35,8 @@ class Post(NamedTuple):
 
 
 class _Scored(NamedTuple):
-    pieces: list[tuple[int, Scores]]  # the offset and scores of each; an irrelevant text has none
+    relevant: bool
+    pieces: list[tuple[int, Scores]]  # the offset and scores of each
     emotion: Emotion | None
 
 
@@ -57,7 +58,10 @@ class Tagger:
         self._whole = lru_cache(_REMEMBERED)(lambda folded: self._run(folded)[1])
 
     def tag(self, posts: Iterable[str | Post]) -> Iterator[Tagging]:
-        """Tag each text, in order. The network runs a chunk ahead, while the caller works on the results."""
+        """Tag each text, in order. The network runs a chunk ahead, while the caller works on the results.
+
+        An irrelevant text gets its spans too, since an edit of the ontology may give it a subject.
+        """
         pool = ThreadPoolExecutor(os.cpu_count())
         try:
             running: list[Future[_Scored]] = []
@@ -84,9 +88,9 @@ class Tagger:
         # A comment on a flood is about that flood, whatever its own words.
         relevant |= bool(post.parent and inputs.parent and wholes[inputs.parent][0] > 0)
         if not self._scheme.emotions:
-            return _Scored(scored if relevant else [], None)
+            return _Scored(relevant, scored, None)
         felt = [wholes[text][1:].reshape(EMOTION_INPUTS, -1)[role] for role, text in enumerate(inputs) if text]
-        return _Scored(scored if relevant else [], EMOTIONS[np.sum(felt, 0).argmax()] if scored else "neutral")
+        return _Scored(relevant and bool(scored), scored, EMOTIONS[np.sum(felt, 0).argmax()] if scored else "neutral")
 
     def _decode(self, texts: list[_Scored]) -> Iterator[Tagging]:
         taggings = iter(self._decoder.decode([scores for text in texts for _, scores in text.pieces]))
@@ -96,7 +100,7 @@ class Tagger:
             for (start, _), piece in zip(text.pieces, taggings, strict=False):
                 causes += [(a + len(spans), b + len(spans)) for a, b in piece.causes]
                 spans += [replace(span, start=span.start + start, end=span.end + start) for span in piece.spans]
-            yield Tagging(bool(text.pieces), tuple(spans), tuple(causes), text.emotion)
+            yield Tagging(text.relevant, tuple(spans), tuple(causes), text.emotion)
 
 
 def _chunks(posts: Iterable[Post]) -> Iterator[list[Post]]:

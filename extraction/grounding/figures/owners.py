@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from extraction.grounding.cues import follows_closely
 from extraction.grounding.figures.properties import cues_of
 from extraction.grounding.figures.quantities import FIGURE, Quantity, read_quantity
 from extraction.records import Span
@@ -105,7 +106,12 @@ def _cued(
         start, end = (quantity.end, span.start) if candidate >= index else (span.end, quantity.start)
         if end - start > _FAR or _STOP.search(text, start, end):
             continue
-        defaults = cues_of(schema.classes[span.kind or ""].properties).defaults
+        kind = schema.classes[span.kind or ""]
+        defaults = cues_of(kind.properties).defaults
+        # The tagger takes a figure into its event's span, which it cannot do for a class that it never learnt.
+        unlearnt = kind.is_new and candidate == index - 1 and follows_closely(text, span.end, quantity.start)
+        if unlearnt and not defaults.keys().isdisjoint(quantity.worth or ()):
+            return candidate
         cues = (cue for unit in quantity.worth or () if unit in defaults for cue in defaults[unit].wordings)
         if any(cue in text[clause.start : clause.stop] for cue in cues):
             return candidate

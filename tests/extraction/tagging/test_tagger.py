@@ -42,9 +42,9 @@ def test_the_shipped_model_reads_a_report_of_a_storm_that_never_was(tagger):
 @pytest.mark.parametrize(
     "text", ["", "  \n", "新出的这部电视剧真好看，推荐给大家", "凌晨河北唐山发生4.8级地震，2人受伤"]
 )
-def test_an_irrelevant_text_gets_no_spans(tagger, text):
+def test_a_text_on_another_subject_is_irrelevant(tagger, text):
     [tagging] = tagger.tag([text])
-    assert (tagging.relevant, tagging.spans) == (False, ())
+    assert not tagging.relevant
 
 
 def test_tags_do_not_depend_on_the_batch(tagger):
