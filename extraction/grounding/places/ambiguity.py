@@ -3,12 +3,13 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import lru_cache
 
-from extraction.grounding.places.addresses import Address, Need
+from extraction.grounding.places.addresses import Address
 from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.namings import Naming, Role
+from extraction.grounding.places.needs import Need
 from extraction.records import Span
 
 # A broader place wins a shared name, unless the narrower one's city is named: each step of support is worth two.
@@ -23,7 +24,7 @@ class _Context:
         self._witnesses: dict[str, set[Address]] = defaultdict(set)
         self._addresses: set[Address] = set()
         for address in addresses:
-            named = [*address.members, *filter(None, [_choose(address, _NO_CONTEXT, _NO_CONTEXT)])]
+            named = [*address.members, *filter(None, [_unaided(address)])]
             for code in named + list(address.region if gazetteer().common(address.region) else ()):
                 self._addresses.add(address)
                 for above in gazetteer().lineage(code):
@@ -48,19 +49,25 @@ _NO_CONTEXT = _Context()
 
 def settle(layout: Layout, namings: Sequence[Naming], hint: str | None = None) -> list[str | None]:
     """The code that each naming stands for, where there is one. `hint` is a province that only breaks ties."""
+    if all(naming.address.is_sure or not naming.address.candidates for naming in namings):
+        return [_unaided(naming.address) for naming in namings]
     by_sentence = defaultdict(set)
     for naming in namings:
         if naming.role is not Role.ASIDE:
             by_sentence[layout.sentence(naming.start)].add(naming.address)
-    # Most names need no context, so each is made only when asked for.
-    document = cache(lambda: _Context(set().union(*by_sentence.values())))
-    sentence = cache(lambda part: _Context(by_sentence.get(part, ())))
-    return [
-        _choose(naming.address, sentence(layout.sentence(naming.start)), document(), hint)
-        if naming.address.candidates and not naming.address.is_sure
-        else _choose(naming.address, _NO_CONTEXT, _NO_CONTEXT)
-        for naming in namings
-    ]
+    document, codes = _Context(set().union(*by_sentence.values())), []
+    sentences: dict[range, _Context] = {}
+    for naming in namings:
+        address, part = naming.address, layout.sentence(naming.start)
+        if len(address.candidates) > 1 and part not in sentences:  # only namesakes need their sentence
+            sentences[part] = _Context(by_sentence.get(part, ()))
+        codes.append(_choose(address, sentences.get(part, _NO_CONTEXT), document, hint))
+    return codes
+
+
+@lru_cache(maxsize=50_000)
+def _unaided(address: Address) -> str | None:
+    return _choose(address, _NO_CONTEXT, _NO_CONTEXT)
 
 
 class Doubts:
@@ -105,9 +112,9 @@ def _choose(address: Address, sentence: _Context, document: _Context, hint: str 
     supports = {code: document.support(code, address) for code, _ in address.candidates}
     unopposed = not document.names_another(address)
     believed = [code for code, need in address.candidates if _is_met(need, supports[code], unopposed)]
-    if not believed:
-        return None
-    levels = {code: gazetteer().place(code).precision for code in believed}
+    if len(believed) < 2:
+        return believed[0] if believed else None
+    levels = {code: gazetteer().precision(code) for code in believed}
     level = levels[max(believed, key=lambda code: _HEAD_START[levels[code]] + 2 * min(supports[code], _CITY))]
     ranks = {
         code: (sentence.support(code, address), supports[code], hint in gazetteer().lineage(code))

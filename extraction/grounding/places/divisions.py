@@ -35,16 +35,14 @@ class Gazetteer:
         ]
         self._places = {place.code: place for place in (Place("中国", CHINA, "country"), *countries, *seas)}
         self._codes = (*self.divisions, *self._places)
-        self._lineages: dict[str, tuple[str, ...]] = {}
+        self.place, self.lineage = cache(self._place), cache(self._lineage)
 
     def __iter__(self) -> Iterator[Place]:
         return map(self.place, self._codes)
 
-    def place(self, code: str) -> Place:
-        if code not in self._places:
-            make = self._specific if "/" in code else self._scope if "+" in code else self._division
-            self._places[code] = make(code)
-        return self._places[code]
+    def _place(self, code: str) -> Place:
+        make = self._specific if "/" in code else self._scope if "+" in code else self._division
+        return self._places.get(code) or make(code)
 
     def named(self, division: str, name: str) -> Place:
         """The specific place of this standard name in a division. It has no point."""
@@ -54,19 +52,15 @@ class Gazetteer:
         """The point in a place where a photo was taken."""
         return self.place(f"{code}/@{lon:.6f},{lat:.6f}")
 
-    def lineage(self, code: str) -> tuple[str, ...]:
+    def _lineage(self, code: str) -> tuple[str, ...]:
         """The code, then the code of each place that contains it, up to its province or country."""
-        if code not in self._lineages:
-            if "/" in code:
-                above = self.lineage(code.rpartition("/")[0])
-            elif members := self.members(code):
-                whole = self.common(members)
-                above = self.lineage(whole) if whole else ()
-            else:
-                prefixes = dict.fromkeys((code[:6], code[:4] + "00", code[:2] + "0000"))
-                above = tuple(prefix for prefix in prefixes if prefix != code and prefix in self.divisions)
-            self._lineages[code] = (code, *above)
-        return self._lineages[code]
+        if "/" in code:
+            return code, *self.lineage(code.rpartition("/")[0])
+        if members := self.members(code):
+            whole = self.common(members)
+            return code, *(self.lineage(whole) if whole else ())
+        prefixes = dict.fromkeys((code[:6], code[:4] + "00", code[:2] + "0000"))
+        return code, *(prefix for prefix in prefixes if prefix != code and prefix in self.divisions)
 
     def members(self, code: str) -> tuple[str, ...]:
         """The parts of a combined scope. Any other place has none."""
@@ -78,17 +72,23 @@ class Gazetteer:
 
     def common(self, codes: Collection[str]) -> str | None:
         """The narrowest place that is or contains every one of these."""
-        lineages = [self.lineage(code) for code in codes]
-        return next((code for code in lineages[0] if all(code in line for line in lineages)), None) if codes else None
+        if len(codes) < 2:
+            return next(iter(codes), None)
+        first, *others = map(self.lineage, codes)
+        return next(filter(set(first).intersection(*others).__contains__, first), None)
 
     def within(self, code: str, whole: str) -> bool:
         return whole in self.lineage(code)
 
     def is_local(self, code: str) -> bool:
         """Whether it is a city, or lies in a city or county."""
-        return bool(self.place(code).city or self.place(code).county)
+        place = self.place(code)
+        return bool(place.city or place.county)
 
-    def _precision(self, code: str) -> Precision:
+    def precision(self, code: str) -> Precision:
+        """A place's level, without the cost of making each namesake of a township."""
+        if code not in self.divisions:
+            return self.place(code).precision
         if len(code) > 6:
             return "township"
         if code.endswith("0000"):
@@ -101,11 +101,11 @@ class Gazetteer:
             raise StormChainError(f"No place has the code {code!r}: use a code from the shipped gazetteer.")
         _, name, _, _, lon, lat = self.divisions[code]
         lineage = self.lineage(code)
-        names = {self._precision(above): self.divisions[above][1] for above in lineage}
+        names = {self.precision(above): self.divisions[above][1] for above in lineage}
         return Place(
             name,
             code,
-            self._precision(code),
+            self.precision(code),
             province=names["province"],
             city=names.get("province" if lineage[-1] in _MUNICIPALITIES else "city"),
             county=names.get("county"),

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
 
 from extraction.sentences import sentences
 
@@ -9,27 +10,23 @@ NEXT_ITEM = re.compile(r"[；;]|\s[(（]?\d{1,2}[、.)）\u20e3]")  # of a list 
 _HASHTAG = re.compile(r"#[^#\n。]{1,40}#")
 _BRACKETS = re.compile(r"[（(][^（()）。\n]{1,60}[)）]")
 _HEADLINE_END = re.compile(r"】|//")
-_CLAUSE_END = re.compile(r"[，；;#【|]|(?<!\d),|,(?!\d)")
+_CLAUSE_END = re.compile(r"[，；;#【|,](?!(?<=\d,)\d)")
 
 
-class Parts:
-    """A text cut at the given offsets."""
-
-    def __init__(self, cuts: set[int], length: int) -> None:
-        edges = sorted(cuts | {0, length})
-        self._inner = edges[1:-1]
-        self._parts = list(map(range, edges, edges[1:])) or [range(0)]
-
-    def around(self, offset: int) -> range:
-        return self._parts[bisect_right(self._inner, offset)]
+def _part_at(cuts: set[int], length: int) -> Callable[[int], range]:
+    """A lookup of the part that each offset lies in, when a text is cut. Its end counts for the last part."""
+    edges, parts = sorted(cuts | {0, length}), []
+    for part in map(range, edges, edges[1:]):
+        parts += [part] * len(part)
+    return (parts + (parts[-1:] or [range(0)])).__getitem__
 
 
 class Layout:
     def __init__(self, text: str) -> None:
         self.text = text
         ends = {end for _, end in sentences(text)} | {match.end() for match in _HEADLINE_END.finditer(text)}
-        self.sentence = Parts(ends, len(text)).around
-        self.clause = Parts(ends | {match.end() for match in _CLAUSE_END.finditer(text)}, len(text)).around
+        self.sentence = _part_at(ends, len(text))
+        self.clause = _part_at(ends | {match.end() for match in _CLAUSE_END.finditer(text)}, len(text))
         self._hashtag_edges = [edge for match in _HASHTAG.finditer(text) for edge in match.span()]
         self._bracket_edges = [edge for match in _BRACKETS.finditer(text) for edge in match.span()]
 

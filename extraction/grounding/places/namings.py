@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import cache
-from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick, MatchKind
+from msgspec import Struct
+from msgspec.structs import replace
 
 from extraction.grounding.places.addresses import Address, parse
 from extraction.grounding.places.divisions import gazetteer
@@ -18,7 +19,7 @@ from extraction.grounding.places.tables import written
 from extraction.records import Span
 
 
-class Role(Enum):
+class Role(IntEnum):
     SCENE = auto()
     TOPIC = auto()  # in a hashtag
     CHECK_IN = auto()
@@ -28,7 +29,7 @@ class Role(Enum):
     ASIDE = auto()  # a dateline, a helper's home, a point to measure from
 
 
-class Naming(NamedTuple):
+class Naming(Struct, frozen=True):
     start: int
     end: int
     span: int | None  # its index, if it is a place span
@@ -63,14 +64,16 @@ _PARENT_BODY = re.compile(r"(?:南方电网|国家电网|国网|国铁|武警|�
 def find_namings(layout: Layout, spans: Sequence[Span], own: OwnPlaces) -> list[Naming]:
     """In reading order."""
     acting = {layout.sentence(span.start) for span in spans if span.element == "action"}
-    tracking = acting - {layout.sentence(span.start) for span in spans if span.element == "response"}
+    tracking = acting and acting - {layout.sentence(span.start) for span in spans if span.element == "response"}
     tagged = place_names(layout.text, spans, own)
-    found = _asides_shared(layout, [_as_own(_place(layout, *name), layout, own) for name in tagged])
+    found = _asides_shared(layout, [_place(layout, *name) for name in tagged])
+    if own.entries:
+        found = [_as_own(naming, layout, own) for naming in found]
     for span in spans:
         if span.element == "org":
             body = _body(layout, span)
             # A weather service tracks cyclones far from its own area.
-            found.append(body._replace(role=Role.ASIDE) if layout.sentence(span.start) in tracking else body)
+            found.append(replace(body, role=Role.ASIDE) if layout.sentence(span.start) in tracking else body)
     return sorted([*found, *_untagged(layout, spans, tagged)], key=lambda naming: naming.start)
 
 
@@ -89,15 +92,15 @@ def _asides_shared(layout: Layout, namings: Sequence[Naming]) -> list[Naming]:
             lists.append([naming])
     asides = [Role.ASIDE in (listed[0].role, listed[-1].role) for listed in lists]
     pairs = zip(lists, asides, strict=True)
-    return [naming._replace(role=Role.ASIDE) if aside else naming for listed, aside in pairs for naming in listed]
+    return [replace(naming, role=Role.ASIDE) if aside else naming for listed, aside in pairs for naming in listed]
 
 
 def _as_own(naming: Naming, layout: Layout, own: OwnPlaces) -> Naming:
     """A name of the user's is a specific place, whatever its ending."""
     address = naming.address
-    if own.entries and own.knows(name := standard_name(layout.text[naming.start : naming.end])):
-        address = address._replace(spot=name, whole_spot=None) if address.is_sure else Address(spot=name)
-    return naming._replace(address=address)
+    if own.knows(name := standard_name(layout.text[naming.start : naming.end])):
+        address = replace(address, spot=name, whole_spot=None) if address.is_sure else Address(spot=name)
+    return replace(naming, address=address)
 
 
 def _place(layout: Layout, start: int, end: int, span: int | None) -> Naming:
@@ -119,7 +122,7 @@ def _body(layout: Layout, span: Span) -> Naming:
     area, *units = _SERVICE.split(name[parent.end() :] if parent else name)
     branch = parse(area + next(filter(None, units), ""))  # 广州消防黄埔大队
     address = branch if branch.candidates and not branch.rest else parse(area)
-    address = address._replace(spot=None, whole_spot=None, abroad=False)
+    address = replace(address, spot=None, whole_spot=None, abroad=False)
     if not parent and _NATIONAL.match(name) and (not address.candidates or name.startswith("中国")):
         return Naming(span.start, span.end, None, Address(), Role.NATIONAL)
     if _HELPING.match(layout.after(span.end, 30)):

@@ -79,6 +79,8 @@ class OwnPlaces:
 
     def sharpen(self, name: str, division: str | None) -> tuple[str, str | None]:
         """The place's main name, and the narrowest division that the text and all the fitting entries make sure."""
+        if not self.entries:
+            return name, division
         roads = [self.fitting(road, division) for road in roads_of(name) or ()]
         entries = self.fitting(name, division) or (min(roads, key=len) if roads else [])
         homes = [entry.division or division_at(entry.point) or "" for entry in entries]

@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -24,7 +23,7 @@ from extraction.records import Place, Span
 NO_OWN_PLACES = OwnPlaces()
 
 
-class Site(NamedTuple):
+class Site(Struct, frozen=True):
     """One place of an event. `spot` is a specific place's name, and `candidates` what an unsettled name may mean."""
 
     place: Place | None = None
@@ -83,7 +82,7 @@ def locate(
         if counted and (len(spots) > 1 or tie.codes != nearest.codes):
             spots = []  # one count for them all, or for more, is their division's
         stated = (tie.stated and bool(tie.codes)) or any(spot.place for spot in spots)
-        if not (spots or tie.stated or counted or span.element == "action"):
+        if checked and not (spots or tie.stated or counted or span.element == "action"):
             spots = [spot for spot in checked if _agrees(spot, tie)]
         open_ = doubts.around(spots[0].start, tie.codes) if spots else doubts.of(span, tie.codes)
         found = _sites(spots, tie, plain, open_)
@@ -108,11 +107,11 @@ def _agrees(check_in: Spot, tie: Tie) -> bool:
 def _sites(spots: Sequence[Spot], tie: Tie, plain: set[str], candidates: tuple[str, ...]) -> tuple[Site, ...]:
     """`plain` has the divisions that are named for themselves, which a list may mix with its spots: 海宴镇、南丰村."""
     divisions = tuple(map(gazetteer().place, tie.codes)) or (None,)
+    if not spots:
+        return tuple([Site(place, None, candidates) for place in divisions])
     sites = (
         Site(place, spot.name, candidates) for spot in spots for place in ([spot.place] if spot.place else divisions)
     )
-    if not spots:
-        return tuple(Site(place, None, candidates) for place in divisions)
     is_mixed = tie.setting and tie.setting.start <= spots[0].start < tie.setting.end
     covered = {code for spot in spots if spot.place for code in gazetteer().lineage(spot.place.code)}
     others = [Site(gazetteer().place(code)) for code in tie.codes if is_mixed and code in plain and code not in covered]

@@ -1,9 +1,10 @@
 """Gather a document's named places into settings: a place or a list of them that events can be tied to."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from extraction.grounding.places.divisions import CHINA, gazetteer
 from extraction.grounding.places.layout import Layout
@@ -16,7 +17,7 @@ _BARE_COMMA = re.compile(r"[，,] ?")
 _WEIGHTS = {Role.SCENE: 2, Role.TOPIC: 2, Role.AUTHORITY: 2, Role.AGENCY: 1}
 
 
-class Setting(NamedTuple):
+class Setting(Struct, frozen=True):
     start: int
     end: int
     role: Role
@@ -28,7 +29,7 @@ class Setting(NamedTuple):
 
 def find_home(namings: Sequence[Naming], codes: Sequence[str | None]) -> str | None:
     """The narrowest place that takes most of a document's namings. A check-in counts only when nothing else does."""
-    weights: Counter[str] = Counter()
+    weights: dict[str, int] = defaultdict(int)
     for table in (_WEIGHTS, {Role.CHECK_IN: 1}):
         for naming, code in zip(namings, codes, strict=True):
             for named in [code] if code else naming.address.members:
@@ -36,10 +37,12 @@ def find_home(namings: Sequence[Naming], codes: Sequence[str | None]) -> str | N
                     weights[named] += table[naming.role]
         if weights:
             break
-    shares: Counter[str] = Counter()
+    shares: dict[str, int] = defaultdict(int)
     for code, weight in weights.items():
-        shares.update(dict.fromkeys(gazetteer().lineage(code), weight))
-    most = [code for code, share in shares.items() if 3 * share >= 2 * weights.total()]
+        for above in gazetteer().lineage(code):
+            shares[above] += weight
+    total = sum(weights.values())
+    most = [code for code, share in shares.items() if 3 * share >= 2 * total]
     return max(most, key=lambda code: len(gazetteer().lineage(code)), default=None)
 
 

@@ -40,7 +40,7 @@ class Sites:
         # Another place or a body that is named takes over from the spot before it.
         others = (n.start for n in namings if n.role in (Role.SCENE, Role.AUTHORITY, Role.NATIONAL))
         self._others = sorted(set(others) - {spot.start for spot in spots})
-        self._headings = [span.start for span in events if self._heading(span) is not None]
+        self._headings = [span.start for span in events if self._spots and self._heading(span) is not None]
 
     def of(self, span: Span) -> list[Spot]:
         """The list that the event heads, else its object, else the spots that lead up to it."""

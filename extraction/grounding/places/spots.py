@@ -103,9 +103,15 @@ def _crossing(name: str) -> str | None:
 
 def _road_end(name: str, start: int) -> int | None:
     """Where the road that starts here ends: 西三环 in 西三环长江路, but all of 北三环东路."""
+    roads = endings("road")
     for end in range(start + 2, min(len(name), start + 10) + 1):
         road = name[start:end]
-        if is_road(road) and (len(road) > 2 or road.endswith(("环", "街"))) and road[0] not in "路段口":
+        if (
+            road.endswith(roads)
+            and is_road(road)
+            and (len(road) > 2 or road.endswith(("环", "街")))
+            and road[0] not in "路段口"
+        ):
             longer = re.match(r"(?:[东西南北中]?(?:路|大街|大道)|公路|快速路|高速|高架|线)(?!口)|(?<=环)路", name[end:])
             return end + (longer.end() if longer and not road.endswith(("路", "街", "道")) else 0)
     return None

@@ -1,7 +1,8 @@
 """Find the division that each specific place of a document lies in."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import NEXT_ITEM, Layout
@@ -16,7 +17,7 @@ _FAR = 150  # beyond which it says no more than the document's home does
 _ADJOINING = 8  # and a township, which is soon left
 
 
-class Spot(NamedTuple):
+class Spot(Struct, frozen=True):
     """`place` is missing where the text does not say which division the name lies in."""
 
     start: int

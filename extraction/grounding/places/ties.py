@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from extraction.grounding.places.divisions import CHINA, gazetteer
 from extraction.grounding.places.layout import Layout
@@ -11,6 +12,7 @@ from extraction.grounding.places.namings import Role
 from extraction.grounding.places.settings import Setting, find_focus
 from extraction.records import Span
 
+_NEXT_TO = 12  # characters from an event to a place that follows it
 # What may stand between an event and a place that follows it: 登陆广东, 最大雨量…，出现在房山.
 _OBJECT = re.compile(r"[了于在至到向往]{0,2}(?:我国)?")
 _APPOSITION = re.compile(r"[，,]? ?(?:主要|分别)?(?:出现|发生|集中|分布)[在于]|[，,]?(?:位于|地点[为是在:：])")
@@ -18,7 +20,7 @@ _OPENING = re.compile(r"[(（](?:均?在|出现在|位于)?")
 _CLOSING = re.compile(r"[^\d，、)）]{0,4}[)）]")
 
 
-class Tie(NamedTuple):
+class Tie(Struct, frozen=True):
     codes: tuple[str, ...] = ()
     stated: bool = False
     setting: Setting | None = None
@@ -48,10 +50,14 @@ class Ties:
         self._with_bracketed = _Row(scenes)
         self.scenes = _Row(setting for setting in scenes if not layout.in_brackets(setting.start))
         self.topics = _Row(setting for setting in known if setting.role is Role.TOPIC)
+        self._starts = [setting.start for setting in known]
         self._bodies = _Row(s for s in known if s.role in (Role.AUTHORITY, Role.AGENCY, Role.NATIONAL))
 
     def tie(self, span: Span) -> Tie:
-        if setting := self._in_sentence(span):
+        sentence = self._layout.sentence(span.start)
+        first = bisect_left(self._starts, sentence.start)
+        is_near = first < len(self._starts) and self._starts[first] < max(sentence.stop, span.end + _NEXT_TO)
+        if setting := is_near and self._in_sentence(span):
             return Tie(setting.codes, True, setting)
         if span.element == "action":
             return Tie()  # a cyclone moves on, so an earlier place says nothing of this step
@@ -59,7 +65,7 @@ class Ties:
 
     def _in_clause(self, span: Span, row: _Row) -> Setting | None:
         clause = self._layout.clause(span.start)
-        before, after = row.last(clause.start, span.end), row.first(span.end, span.end + 12)
+        before, after = row.last(clause.start, span.end), row.first(span.end, span.end + _NEXT_TO)
         if after:
             takes_object = span.element == "action" or (span.element == "response" and not before)
             link = _OBJECT if takes_object and after.start in clause else _APPOSITION
