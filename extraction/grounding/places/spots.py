@@ -24,6 +24,8 @@ _METRO = re.compile(r"(?:地铁|轨道交通)?(\d{1,2}|[一二三四五六七八
 _METRO_STATION = re.compile(r"(?:地铁|(?:地铁)?.{1,2}号线)(?!.{1,2}号线)(..+?)(?:地铁)?站")
 _JOINT = re.compile(r"(?:辅[路道])?[与和及跟×xX*\-—~/ ]{0,2}")
 _MEETING = re.compile(r"的?(?:[东西南北]?(?:交叉路?口|交叉处?|交[汇会]处?|交口|十字(?:路?口)?|丁字路?口|路?口))?")
+_ROAD_GOES_ON = re.compile(r"(?:[东西南北中]?(?:路|大街|大道)|公路|快速路|高速|高架|线)(?!口)|(?<=环)路")
+_BRACKET = re.compile("[()（）]")
 _PAIR = re.compile(r"(..)(..)路?(?:交叉口|交口)")
 _CROSSING = re.compile(r"(.+?)与(.+)交叉口(.*)")
 
@@ -38,7 +40,7 @@ def standard(name: str, *, any_ending: bool = False) -> str | None:
     """The standard spelling, or None if this names no specific place. `any_ending` trusts that it names one."""
     if len(name) > LONGEST:
         return None
-    name = _FLAT.sub("", re.split("[()（）]", name[_end(_ZONE, name, 0) :])[0]).translate(_UNSPOKEN)
+    name = _FLAT.sub("", _BRACKET.split(name[_end(_ZONE, name, 0) :])[0]).translate(_UNSPOKEN)
     if crossing := _crossing(name):
         return None if _UNUSABLE.search(crossing) else crossing
     if name.endswith("路段") and (len(name) > 4 or is_named(name[:-2])):  # 冯村路段 is at 冯村, and 桐柏路段 on 桐柏路
@@ -106,14 +108,8 @@ def _road_end(name: str, start: int) -> int | None:
     roads = endings("road")
     for end in range(start + 2, min(len(name), start + 10) + 1):
         road = name[start:end]
-        if (
-            road.endswith(roads)
-            and is_road(road)
-            and (len(road) > 2 or road.endswith(("环", "街")))
-            and road[0] not in "路段口"
-        ):
-            longer = re.match(r"(?:[东西南北中]?(?:路|大街|大道)|公路|快速路|高速|高架|线)(?!口)|(?<=环)路", name[end:])
-            return end + (longer.end() if longer and not road.endswith(("路", "街", "道")) else 0)
+        if road.endswith(roads if len(road) > 2 else ("环", "街")) and is_road(road) and road[0] not in "路段口":
+            return end if road.endswith(("路", "街", "道")) else _end(_ROAD_GOES_ON, name, end)
     return None
 
 

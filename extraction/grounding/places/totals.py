@@ -33,6 +33,7 @@ class Totals:
 
     def __init__(self, layout: Layout, ties: Ties, home: str | None) -> None:
         self._layout, self._ties, self._home = layout, ties, home
+        self._names_a_whole = bool(_WHOLE.search(layout.text))
         self._total: tuple[Span, Tie] | None = None  # the last figure before any 其中
         self._kind_of_parts: str | None = None
         self._widened: dict[Setting | None, tuple[str, ...]] = {}  # where a 全市 has moved on from a setting
@@ -46,7 +47,7 @@ class Totals:
         lead = max(self._layout.sentence(span.start).start, span.start - _REACH)
         since = max(lead, setting.end) if setting and setting.start < span.end else lead
         counted = self.is_counted(span)
-        if whole := self._whole(span, tie, since, counted):
+        if whole := self._names_a_whole and self._whole(span, tie, since, counted):
             tie, self._widened[setting] = whole, whole.codes
         elif setting and setting in self._widened and not tie.stated:
             tie = Tie(self._widened[setting])
