@@ -156,12 +156,16 @@ class RecordFile:
     def save_tags(self, tagged: Iterable[Tagged], *, model: str) -> None:
         self._write(
             "UPDATE documents SET model = ?, relevant = ?, tagging = ?, grounder = ?, reading = ? WHERE key = ?",
-            ((model, t.tagging.relevant, _encode(t.tagging), t.grounder, _encode(t.reading), t.key) for t in tagged),
+            (
+                (model, (t.reading or t.tagging).relevant, _encode(t.tagging), t.grounder, _encode(t.reading), t.key)
+                for t in tagged
+            ),
         )
 
-    def relevant(self, *grounders: str) -> list[Tagged]:
+    def relevant(self, *grounders: str, or_not: bool = False) -> list[Tagged]:
         """The relevant documents. Only the readings of these grounders are given: another's may have another shape."""
         query = "SELECT key, document, tagging, grounder, reading, filed_under FROM documents WHERE relevant"
+        query += " IS NOT NULL" if or_not else ""
         return [
             Tagged(
                 key, _document(document), _tagging(tagging), by, _reading(reading) if by in grounders else None, filed
@@ -172,7 +176,8 @@ class RecordFile:
     def save_readings(self, readings: Mapping[str, Reading], *, grounder: str) -> None:
         """All the other cached readings are vouched for as this grounder's too."""
         self._write(
-            "UPDATE documents SET reading = ? WHERE key = ?", ((_encode(r), key) for key, r in readings.items())
+            "UPDATE documents SET reading = ?, relevant = ?, grounder = ? WHERE key = ?",
+            ((_encode(reading), reading.relevant, grounder, key) for key, reading in readings.items()),
         )
         self._db.execute("UPDATE documents SET grounder = ?1 WHERE relevant AND grounder IS NOT ?1", (grounder,))
 
