@@ -1,5 +1,7 @@
 """The `stormchain` command."""
 
+import atexit
+import gc
 import io
 import sys
 from collections.abc import Iterator
@@ -83,6 +85,9 @@ def cli() -> None:
 
 
 def main() -> None:
+    # Python would search for cycles all through the imports, and then again at exit, when none of it matters.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8 everywhere. A console keeps its own encoding, which may lack some emoji.
