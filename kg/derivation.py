@@ -1,6 +1,7 @@
 """From records to the graph. It is a pure function: the order in which texts arrived makes no difference."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from extraction.grounding.grounder import Grounder
@@ -45,23 +46,38 @@ class Derived(NamedTuple):
 
 
 def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
+    """Copies become one source, sources are told as one story a disaster, and the stories' events are linked."""
     schema = knowledge.schema
-    grounder = Grounder(schema, knowledge.atlas.own)
-    sources = with_quoted_events(independent_sources(records, grounder), knowledge.opinion.events, grounder, schema)
-    sources = refine(sources, knowledge.sightings, knowledge.atlas)
-    corrector = Corrector(knowledge.corrections, sources, schema)
-
-    def stories_of(sources: list[Source]) -> list[Story]:
-        disasters = corrector.regroup(group_into_disasters(sources, schema, knowledge.tracks))
-        return [tell(settle_places(disaster), schema) for disaster in disasters]
-
+    corrector = Corrector(knowledge.corrections, _sources(records, knowledge), schema)
+    stories_of = partial(_stories, knowledge=knowledge, corrector=corrector)
     sources = corrector.edit(stories_of)
-    stories = {story.disaster: story for story in corrector.amend(stories_of(sources))}
-    gate = Gate(schema, corrector.rejected_links)
-    for link in stated_links(list(stories.values())):
-        gate.admit(link)
-    for disaster, story in stories.items():
-        infer_links(story, stories[disaster.brought_by].cyclone if disaster.brought_by else None, gate)
-    graph = assemble(sources, list(stories.values()), gate.admitted, schema, mask if knowledge.masked else str)
-    graph = with_opinion(graph, records, stories.values(), knowledge.opinion)
+    stories = corrector.amend(stories_of(sources))
+    gate = _links(stories, Gate(schema, corrector.rejected_links))
+    graph = assemble(sources, stories, gate.admitted, schema, mask if knowledge.masked else str)
+    graph = with_opinion(graph, records, stories, knowledge.opinion)
     return Derived(knowledge.atlas.pinned(graph), gate.turned_away, corrector, gate.refusals)
+
+
+def _sources(records: Sequence[Record], knowledge: Knowledge) -> list[Source]:
+    """Each text once, with what a language model and its photos add to it."""
+    grounder = Grounder(knowledge.schema, knowledge.atlas.own)
+    sources = independent_sources(records, grounder)
+    sources = with_quoted_events(sources, knowledge.opinion.events, grounder, knowledge.schema)
+    return refine(sources, knowledge.sightings, knowledge.atlas)
+
+
+def _stories(sources: list[Source], *, knowledge: Knowledge, corrector: Corrector) -> list[Story]:
+    """File the sources under disasters, and fuse what each disaster's texts say."""
+    disasters = corrector.regroup(group_into_disasters(sources, knowledge.schema, knowledge.tracks))
+    return [tell(settle_places(disaster), knowledge.schema) for disaster in disasters]
+
+
+def _links(stories: Sequence[Story], gate: Gate) -> Gate:
+    """The gate, once the stated links have passed through it and then the inferred ones."""
+    for link in stated_links(stories):
+        gate.admit(link)
+    cyclones = {story.disaster: story.cyclone for story in stories}
+    for story in stories:
+        bringer = story.disaster.brought_by
+        infer_links(story, cyclones[bringer] if bringer else None, gate)
+    return gate

@@ -27,11 +27,13 @@ class Draft:
         return Graph(list(self._nodes.values()), list(self._edges.values()))
 
     def node(self, key: str, labels: tuple[str, ...], /, **properties: Value | None) -> str:
-        self._nodes.setdefault(key, Node(key, labels, _present(properties)))
+        if key not in self._nodes:
+            self._nodes[key] = Node(key, labels, _present(properties))
         return key
 
     def edge(self, source: str, kind: str, target: str, /, **properties: Value | None) -> None:
-        self._edges.setdefault((source, kind, target), Edge(source, kind, target, _present(properties)))
+        if (identity := (source, kind, target)) not in self._edges:
+            self._edges[identity] = Edge(source, kind, target, _present(properties) if properties else {})
 
     def source(self, source: Source) -> None:
         for record in (source.kept, *source.copies):

@@ -23,14 +23,16 @@ _LOCAL = re.compile(
     r"(?<![\d.])(?!20\d\d[ -]?(?:[01]\d[0-3]\d|20\d\d))[2-9]\d{2,3}[ -]?\d{4}(?![\d元万亿人户亩间米吨年])"
 )
 _DIGIT = re.compile(r"[\dXx零〇一幺二三四五六七八九]")
+# All of them have seven digits close together. Few texts do, and this is much the quicker search.
+_SEVEN_DIGITS = re.compile(rf"{_DIGIT.pattern}(?:[\W_]{{0,4}}{_DIGIT.pattern}){{6}}")
 
 
 def mask(text: str) -> str:
     """The text with a star for each digit of such a number, so that offsets into it still hold."""
     folded = fold(text)
-    matches = [*_PRIVATE.finditer(folded), *(_LOCAL.finditer(folded) if _CALLING.search(folded) else ())]
-    if not matches:
+    if not _SEVEN_DIGITS.search(folded):
         return text
+    matches = [*_PRIVATE.finditer(folded), *(_LOCAL.finditer(folded) if _CALLING.search(folded) else ())]
     characters = list(text)
     for match in matches:
         for digit in _DIGIT.finditer(folded, *match.span()):

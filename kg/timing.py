@@ -46,7 +46,8 @@ def is_upper_bound(said: Mention | CycloneState) -> bool:
 
 def occurrence(said: Mention | CycloneState) -> Period | None:
     """When something happened, if the text says so."""
-    return None if is_upper_bound(said) else stated_period(said)
+    period = stated_period(said)
+    return period if period and not is_upper_bound(said) else None
 
 
 def runs(days: Iterable[date]) -> list[Days]:

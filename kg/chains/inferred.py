@@ -26,10 +26,10 @@ def infer_links(story: Story, bringer: Event | None, gate: Gate) -> None:
         rings = [by_place[code] for code in (lineage(effect.place.code) if effect.place else [None])]
         cyclone = story.cyclone or (bringer if effect.kind.name == RAIN else None)
         candidates = [
-            (distance, link)
+            (distance, Link(cause, effect))
             for distance, ring in enumerate([*rings, [cyclone] if cyclone else []])
             for cause in ring
-            if _plausible(link := Link(cause, effect), only_typical=bool(stated))
+            if _plausible(cause, effect, only_typical=bool(stated))
         ]
         candidates.sort(key=lambda pair: _remoteness(pair[0], pair[1], story))
         for _, link in candidates:
@@ -37,9 +37,8 @@ def infer_links(story: Story, bringer: Event | None, gate: Gate) -> None:
                 break
 
 
-def _plausible(link: Link, *, only_typical: bool) -> bool:
-    cause, effect = link.cause, link.effect
-    if not link.typical and (
+def _plausible(cause: Event, effect: Event, *, only_typical: bool) -> bool:
+    if effect.kind.name not in cause.kind.typically_causes and (
         only_typical or cause.kind.element != "hazard" or effect.kind.name not in cause.kind.may_cause
     ):
         return False

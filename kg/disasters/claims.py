@@ -64,7 +64,8 @@ class Claims:
         """The cyclone that a part belongs to, or None when it is a matter for its region."""
         owners = [claim for region in part.regions for claim in self.owners(region)]
         if not part.cyclone:
-            return likeliest(Counter({c.cyclone: len(c.sources) for c in owners if c.covers(part.day)}), part.day)
+            covering = {claim.cyclone: len(claim.sources) for claim in owners if claim.covers(part.day)}
+            return likeliest(Counter(covering), part.day) if covering else None
         if not part.regions or any(claim.cyclone is part.cyclone for claim in owners):
             return part.cyclone
         brought = any(claim.cyclone is part.cyclone for region in part.regions for claim in self.bringers(region))

@@ -29,21 +29,23 @@ _LONG_AGO = timedelta(days=30)
 
 def split(sources: Sequence[Source], cyclones: Cyclones, schema: Schema) -> list[Part]:
     talk: dict[date, Counter[tuple[Disaster, tuple[str, ...]]]] = defaultdict(Counter)
-    for source in sources:
-        if source.time and (subject := _subject(source, cyclones)):
-            talk[source.time.date()][subject, _home(source)] += 1
+    topics = [(source, _subject(source, cyclones), _home(source)) for source in sources]
+    for source, subject, home in topics:
+        if source.time and subject:
+            talk[source.time.date()][subject, home] += 1
     parts = []
-    for source in sources:
-        subject = _subject(source, cyclones)
+    for source, subject, home in topics:
         if not subject and source.time and not source.filed_under and _speaks_of_a_cyclone(source):
-            subject = _most_talked_of(talk, source.time.date(), _home(source))
-        parts += _parts(source, subject, cyclones, schema)
+            subject = _most_talked_of(talk, source.time.date(), home)
+        parts += _parts(source, subject, home, cyclones, schema)
     return parts
 
 
 def _home(source: Source) -> tuple[str, ...]:
+    if home := regions(source.reading.home):
+        return home
     everywhere = {region for mention in source.reading.mentions for region in regions(mention.place)}
-    return regions(source.reading.home) or (tuple(everywhere) if len(everywhere) == 1 else ())
+    return tuple(everywhere) if len(everywhere) == 1 else ()
 
 
 def _subject(source: Source, cyclones: Cyclones) -> Disaster | None:
@@ -71,8 +73,10 @@ def _most_talked_of(
     return next((cyclone for cyclone, _ in anywhere.most_common(1)), None)
 
 
-def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema: Schema) -> list[Part]:
-    home, posted = _home(source), source.time.date() if source.time else None
+def _parts(
+    source: Source, subject: Disaster | None, home: tuple[str, ...], cyclones: Cyclones, schema: Schema
+) -> list[Part]:
+    posted = source.time.date() if source.time else None
     parts: dict[object, Part] = {}
     told: list[Said] = [*source.reading.mentions, *_names(source), *source.reading.states]
     for said in told:
@@ -80,7 +84,8 @@ def _parts(source: Source, subject: Disaster | None, cyclones: Cyclones, schema:
         day = _stated_day(said, source)
         where = () if cyclone and _is_the_cyclone(said) else regions(said.place) or home
         dated = bool(day) and not is_upper_bound(said)
-        part = parts.setdefault((cyclone, where, day, dated), Part(source, cyclone, where, day or posted, dated))
+        if not (part := parts.get(key := (cyclone, where, day, dated))):
+            part = parts[key] = Part(source, cyclone, where, day or posted, dated)
         if isinstance(said, Mention):
             part.mentions.append(said)
         else:

@@ -39,7 +39,8 @@ def with_alerts(evidence: Sequence[Evidence], schema: Schema) -> Iterator[tuple[
 
 def ended_by(evidence: Sequence[Evidence]) -> datetime | None:
     """When something was lifted or over, at the latest. A later stated time at which it still held cancels that."""
-    ends = [item for item in evidence if item.mention.status == "ended"]
+    if not (ends := [item for item in evidence if item.mention.status == "ended"]):
+        return None
     going = [p.start for _, mention in evidence if mention.status != "ended" and (p := stated_period(mention))]
     stated = [item for item in ends if stated_period(item.mention)]
     times = [time for item in stated or ends if (time := _told_of(item)) != datetime.max]

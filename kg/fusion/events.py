@@ -72,8 +72,8 @@ def fuse(disaster: Disaster, schema: Schema) -> list[Event]:
 
 def cyclone_event(disaster: Disaster, period: Period | None, schema: Schema) -> Event | None:
     """The cyclone as the root of its chain. It moves, so its places and readings belong to its states."""
-    named = [item for item in disaster.evidence() if item.mention.kind == CYCLONE and item.mention.status != "negated"]
-    if disaster.kind != "typhoon" or not named:
+    told = disaster.evidence() if disaster.kind == "typhoon" else ()
+    if not (named := [item for item in told if item.mention.kind == CYCLONE and item.mention.status != "negated"]):
         return None
     evidence = [item for item in named if happened(item.mention) and not item.mention.topic] or named
     return Event(
@@ -85,8 +85,8 @@ def not_occurred(disaster: Disaster, schema: Schema) -> Iterator[Event]:
     """Forecasts and denials, one for each status, class, place and day."""
     groups: dict[tuple[object, ...], list[Evidence]] = defaultdict(list)
     for item in disaster.evidence():
-        mention, period = item.mention, stated_period(item.mention)
-        if not happened(mention) and mention.kind != CYCLONE:
+        if not happened(mention := item.mention) and mention.kind != CYCLONE:
+            period = stated_period(mention)
             groups[
                 mention.status, mention.kind, mention.place and mention.place.code, period and period.start.date()
             ].append(item)
@@ -102,22 +102,23 @@ def covering(periods: list[Period]) -> Period | None:
 
 def _episodes(evidence: list[Evidence], kind: EventClass, place: Place | None) -> list[_Episode]:
     """Stated times make episodes. The rest join the latest earlier one, and never extend or bridge any."""
-    dated = sorted(((p, item) for item in evidence if (p := occurrence(item.mention))), key=lambda pair: pair[0].start)
+    timed = [(occurrence(item.mention), item) for item in evidence]
+    if not (dated := [(period, item) for period, item in timed if period]):
+        return [_Episode(None, evidence)]
+    if _has_running_total(evidence, kind, place):
+        return [_Episode(covering([period for period, _ in dated]), evidence)]
     episodes: list[_Episode] = []
-    for period, item in dated:
+    for period, item in sorted(dated, key=lambda pair: pair[0].start):
         if episodes and (last := episodes[-1].period) and period.start - last.end <= _EPISODE_GAP:
-            episodes[-1] = episodes[-1]._replace(period=covering([last, period]))
+            episodes[-1] = _Episode(covering([last, period]), episodes[-1].evidence)
             episodes[-1].evidence.append(item)
         else:
             episodes.append(_Episode(period, [item]))
     undated = _Episode(None, [])
-    for item in evidence:
-        if not occurrence(item.mention):
-            known_by = item.mention.as_of or item.source.time or datetime.max
-            earlier = [episode for episode in episodes if episode.period and episode.period.start <= known_by]
-            (earlier[-1] if earlier else undated).evidence.append(item)
-    if _has_running_total(evidence, kind, place):
-        return [_Episode(covering([period for period, _ in dated]), evidence)]
+    for item in (item for period, item in timed if not period):
+        known_by = item.mention.as_of or item.source.time or datetime.max
+        earlier = [episode for episode in episodes if episode.period and episode.period.start <= known_by]
+        (earlier[-1] if earlier else undated).evidence.append(item)
     return [episode for episode in (*episodes, undated) if episode.evidence]
 
 

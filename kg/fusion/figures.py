@@ -29,9 +29,11 @@ class Figure:
 
 def figure_history(evidence: Iterable[Evidence], kind: EventClass) -> list[Figure]:
     """Every distinct figure, oldest first, with the one that stands for each property marked `latest`."""
+    if not (counted := [item for item in evidence if item.mention.measures]):
+        return []
     totals = {measured.name for measured in kind.properties if measured.cumulative}
     reports: dict[tuple[str, float, bool], list[tuple[Measure, Evidence]]] = defaultdict(list)
-    for item in sorted(evidence, key=lambda item: _known_by(item) or datetime.max):
+    for item in sorted(counted, key=lambda item: _known_by(item) or datetime.max):
         for measure in item.mention.measures:
             reports[measure.property, measure.value, measure.partial].append((measure, item))
     history = [figure for (name, *_), alike in reports.items() for figure in _figures(alike, name in totals)]

@@ -14,6 +14,8 @@ from kg.stores.opening import WAIT_MS, open_to_read
 from kg.stores.rows import Rows
 from ontology.errors import StormChainError
 
+_MOST_DRIFT = 0.1
+
 
 class EmbeddedStore:
     """Holds no connection between calls, so threads and processes can share it."""
@@ -26,12 +28,10 @@ class EmbeddedStore:
         with self._connect(apsw.SQLITE_OPEN_READWRITE | apsw.SQLITE_OPEN_CREATE) as db:
             db.execute("PRAGMA journal_mode = WAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -131072").fetchall()
             graphqlite.load(db)
-            db.execute("PRAGMA foreign_keys = ON; BEGIN IMMEDIATE; PRAGMA defer_foreign_keys = ON")
+            db.execute("PRAGMA foreign_keys = ON; BEGIN IMMEDIATE")
             tables.write_graph(db, graph)
-            # The limit also keeps ANALYZE from storing samples of text, which would outlive their documents.
-            db.execute("PRAGMA analysis_limit = 1000; ANALYZE").fetchall()
-            # Joins are planned from these two tables, whose first rows, a few busy nodes, are nothing like the rest.
-            db.execute("PRAGMA analysis_limit = 0; ANALYZE edges; ANALYZE node_labels; COMMIT").fetchall()
+            _keep_statistics(db, len(graph.nodes))
+            db.execute("COMMIT")
 
     def read(self) -> Graph:
         """The whole graph, with nodes in order of key, and edges of source, type and target."""
@@ -62,3 +62,14 @@ class EmbeddedStore:
         with self._connect(apsw.SQLITE_OPEN_READONLY) as db:
             db.execute("BEGIN")
             yield db
+
+
+def _keep_statistics(db: apsw.Connection, nodes: int) -> None:
+    """SQLite plans queries from them. They serve until the graph has grown or shrunk by a tenth."""
+    known = "SELECT CAST(stat AS INTEGER) FROM sqlite_stat1 WHERE tbl = 'nodes'"
+    counted = db.table_exists("main", "sqlite_stat1") and db.execute(known).get
+    if not counted or abs(nodes - counted) > _MOST_DRIFT * counted:
+        # The limit also keeps ANALYZE from storing samples of text, which would outlive their documents.
+        db.execute("PRAGMA analysis_limit = 1000; ANALYZE").fetchall()
+        # Joins are planned from these two tables, whose first rows, a few busy nodes, are nothing like the rest.
+        db.execute("PRAGMA analysis_limit = 0; ANALYZE edges; ANALYZE node_labels").fetchall()

@@ -65,7 +65,9 @@ def ground(records: RecordFile, knowledge: Knowledge, earlier: Knowledge) -> tup
         former = grounder_for(knowledge._replace(schema=earlier.schema))
         still_holds = untouched(earlier.schema, knowledge.schema)
     current, renewed = [], {}
-    for key, document, tagging, by, reading, filed_under in records.relevant(grounder.fingerprint, former.fingerprint):
+    widened = any(kind.is_new for kind in knowledge.schema.classes.values())  # an irrelevant text may tell of one
+    stored = records.relevant(grounder.fingerprint, former.fingerprint, or_not=widened)
+    for key, document, tagging, by, reading, filed_under in stored:
         if (
             reading
             and still_holds
@@ -75,5 +77,6 @@ def ground(records: RecordFile, knowledge: Knowledge, earlier: Knowledge) -> tup
             reading = None
         if not reading:
             reading = renewed[key] = grounder.ground(*own_part(document, tagging))
-        current.append(Record(key, document, tagging, reading, filed_under))
+        if reading.relevant:
+            current.append(Record(key, document, tagging, reading, filed_under))
     return current, renewed

@@ -1,8 +1,9 @@
 """Keeps graphqlite's tables in step with a graph. Its own MERGE is thousands of times slower than these inserts."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from itertools import chain, count
 from typing import Literal
 
 import apsw
@@ -38,23 +39,13 @@ _decode = msgspec.msgpack.Decoder(Record).decode
 
 
 def write_graph(db: apsw.Connection, graph: Graph) -> None:
-    """An element that has changed is deleted and inserted again, and so are the edges of a node that has changed."""
+    """Only the elements that have changed are written."""
     db.execute(_SCHEMA)
-    ids, new_nodes = _drop_stale(db, "node", [_pack((n.key, *n.labels), n.properties) for n in graph.nodes])
-    nodes = {ids[index]: graph.nodes[index] for index in new_nodes}
-    db.executemany("INSERT INTO nodes VALUES (?)", ((id_,) for id_ in nodes))
-    db.executemany("INSERT INTO node_labels VALUES (?, ?)", ((i, x) for i, n in nodes.items() for x in n.labels))
-    _insert_properties(db, "node", {id_: {**n.properties, "key": n.key} for id_, n in nodes.items()})
-    node_ids = {node.key: id_ for node, id_ in zip(graph.nodes, ids, strict=True)}
-
-    ids, new_edges = _drop_stale(db, "edge", [_pack((e.source, e.type, e.target), e.properties) for e in graph.edges])
-    edges = {ids[index]: graph.edges[index] for index in new_edges}
-    ends = ((id_, node_ids[e.source], node_ids[e.target], e.type) for id_, e in edges.items())
-    db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?)", ends)
-    _insert_properties(db, "edge", {id_: edge.properties for id_, edge in edges.items()})
-
+    _write_edges(db, graph.edges, _write_nodes(db, graph.nodes))
     elements: list[Node | Edge] = [*graph.nodes, *graph.edges]
-    types = {("key", str), *((name, type(value)) for e in elements for name, value in e.properties.items())}
+    held = [element.properties for element in elements if element.properties]
+    names, values = chain.from_iterable(held), chain.from_iterable(map(dict.values, held))
+    types = {("key", str), *zip(names, map(type, values), strict=True)}
     db.execute("DELETE FROM property_types")
     db.executemany("INSERT OR IGNORE INTO property_types VALUES (?, ?)", ((n, SCALAR_TYPES[t]) for n, t in types))
 
@@ -74,7 +65,10 @@ def read_property_types(db: apsw.Connection) -> dict[str, Type]:
 
 
 def _pack(names: tuple[str, ...], properties: dict[str, Value]) -> bytes:
-    return _encode((names, properties, sorted(name for name, v in properties.items() if isinstance(v, datetime))))
+    timed = properties and datetime in map(type, properties.values())
+    return _encode(
+        (names, properties, sorted(n for n, v in properties.items() if type(v) is datetime) if timed else ())
+    )
 
 
 def _records(db: apsw.Connection, element: Element) -> list[Record]:
@@ -86,15 +80,44 @@ def _with_times(record: Record) -> dict[str, Value]:
     return {**record.properties, **{n: datetime.fromisoformat(str(record.properties[n])) for n in record.times}}
 
 
-def _drop_stale(db: apsw.Connection, element: Element, records: list[bytes]) -> tuple[list[int], list[int]]:
-    """Leaves just these records in the file. Returns the id of each, and the indexes of those that were not there."""
-    kept: dict[bytes, int] = dict(db.execute(f"SELECT record, id FROM {element}_records"))
-    first_free = max(kept.values(), default=0) + 1
-    ids = [kept.pop(record, first_free + index) for index, record in enumerate(records)]
-    new = [index for index, id_ in enumerate(ids) if id_ >= first_free]
-    db.executemany(f"DELETE FROM {element}s WHERE id = ?", ((id_,) for id_ in kept.values()))
-    db.executemany(f"INSERT INTO {element}_records VALUES (?, ?)", ((ids[index], records[index]) for index in new))
-    return ids, new
+def _write_nodes(db: apsw.Connection, nodes: list[Node]) -> dict[str, int]:
+    """Returns the id of each key. A node that has changed keeps its id, and so its edges, which may be thousands."""
+    stale, unused = _held(db, "node")
+    records = [_pack((node.key, *node.labels), node.properties) for node in nodes]
+    ids = {node.key: stale.pop(record) for node, record in zip(nodes, records, strict=True) if record in stale}
+    former = {_decode(record).names[0]: id_ for record, id_ in stale.items()}
+    new = {}
+    for node, record in zip(nodes, records, strict=True):
+        if node.key not in ids:
+            ids[node.key] = former.pop(node.key, None) or next(unused)
+            new[ids[node.key]] = node, record
+    db.executemany("DELETE FROM nodes WHERE id = ?", zip(former.values()))
+    changed = [(id_,) for id_ in stale.values() if id_ in new]
+    for table in ("labels", *(f"props_{name}" for name in set(_TABLE_BY_TYPE.values()))):
+        db.executemany(f"DELETE FROM node_{table} WHERE node_id = ?", changed)
+    db.executemany("INSERT OR IGNORE INTO nodes VALUES (?)", zip(new))
+    db.executemany("REPLACE INTO node_records VALUES (?, ?)", ((id_, record) for id_, (_, record) in new.items()))
+    db.executemany("INSERT INTO node_labels VALUES (?, ?)", ((i, x) for i, (n, _) in new.items() for x in n.labels))
+    _insert_properties(db, "node", {id_: {**node.properties, "key": node.key} for id_, (node, _) in new.items()})
+    return ids
+
+
+def _write_edges(db: apsw.Connection, edges: list[Edge], node_ids: Mapping[str, int]) -> None:
+    """An edge that has changed is deleted and inserted again."""
+    stale, unused = _held(db, "edge")
+    records = ((edge, _pack((edge.source, edge.type, edge.target), edge.properties)) for edge in edges)
+    new = {next(unused): (edge, record) for edge, record in records if not stale.pop(record, None)}
+    db.executemany("DELETE FROM edges WHERE id = ?", zip(stale.values()))
+    ends = ((id_, node_ids[edge.source], node_ids[edge.target], edge.type) for id_, (edge, _) in new.items())
+    db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?)", ends)
+    db.executemany("INSERT INTO edge_records VALUES (?, ?)", ((id_, record) for id_, (_, record) in new.items()))
+    _insert_properties(db, "edge", {id_: edge.properties for id_, (edge, _) in new.items()})
+
+
+def _held(db: apsw.Connection, element: Element) -> tuple[dict[bytes, int], Iterator[int]]:
+    """The id of each record in the file, and the ids that are not in use."""
+    held: dict[bytes, int] = dict(db.execute(f"SELECT record, id FROM {element}_records"))
+    return held, count(max(held.values(), default=0) + 1)
 
 
 def _insert_properties(db: apsw.Connection, element: Element, properties: Mapping[int, Mapping[str, Value]]) -> None:

@@ -167,3 +167,21 @@ def test_long_conditions_and_orders_are_answered(embedded):
     long = " OR ".join(f"e.sources = {n}" for n in range(20, 60))
     rows = embedded.query(f"MATCH (e:Event) WITH e ORDER BY {long}, e.key WHERE {long} RETURN collect(e.key) AS keys")
     assert rows.rows == [{"keys": ["rain2", "typhoon"]}]
+
+
+def test_a_changed_node_is_found_by_its_new_facts_alone_and_its_edges_are_not_written_again(fresh):
+    joined, texts = [edge("text", "ABOUT", "storm")], [node("text", "Document")]
+    fresh.write(Graph([*texts, node("storm", "Forecast", name="旧", events=1, lon=1.5)], joined))
+    with closing(sqlite3.connect(fresh.path)) as db:
+        db.execute("CREATE TRIGGER kept BEFORE DELETE ON edges BEGIN SELECT RAISE(ABORT, 'written again'); END")
+    fresh.write(Graph([*texts, node("storm", "Disaster", name="新")], joined))
+    found = fresh.query("MATCH (:Document)-[:ABOUT]->(d) RETURN labels(d), d.name, d.events, d.lon")
+    assert [list(row.values()) for row in found.rows] == [[["Disaster"], "新", None, None]]
+
+
+def test_the_statistics_for_planning_queries_follow_a_graph_that_grows_by_small_steps(fresh):
+    for size in range(100, 150, 5):
+        fresh.write(Graph([node(str(n), "Document") for n in range(size)], []))
+    with closing(sqlite3.connect(fresh.path)) as db:
+        [(counted,)] = db.execute("SELECT stat FROM sqlite_stat1 WHERE tbl = 'nodes'")
+    assert 130 < int(counted) <= 145
