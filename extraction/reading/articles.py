@@ -7,11 +7,15 @@ from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from extraction.reading import limits
 from extraction.reading.limits import BadRowError
 from extraction.reading.timestamps import read_timestamp
 from ontology.errors import StormChainError
+
+if TYPE_CHECKING:
+    from lxml.html import HtmlElement
 
 Row = dict[str, object] | BadRowError
 
@@ -20,6 +24,8 @@ _DATE = r"(?:19|20)\d\d ?[-/.年] ?\d\d? ?[-/.月] ?\d\d?日?(?:[ T]{0,2}\d\d?[:
 _DATELINE = re.compile(rf"(?:^|(?<=[\s:：|]))({_DATE})(?=$|[\s|]|来源|作者)")
 _DATELINE_WITHIN, _LONGEST_DATELINE = 6, 80
 _IN_FILE_NAME = re.compile(r"(?<!\d)(?:19|20)\d\d(?:\d{4}|[-.年]\d\d?[-.月]\d\d?)(?!\d)")
+_BLOCKS = ("p", "div", "table", "ul", "ol", "h1", "h2", "h3", "article", "nav", "header", "footer", "aside")
+_STOPS = re.compile("[，。]")  # which a story has, and a menu has not
 _NO_STORY = "no text was found in the page. Copy its story into a text file."
 _PUBLISHED = (
     "//meta[contains('|article:published_time|pubdate|publishdate|PubDate|datePublished|',"
@@ -31,21 +37,16 @@ def text_article(text: str, name: str) -> Row:
     return {"text": text, "time": _published(_datelines(text.splitlines()), name)}
 
 
-def page_article(page: str, name: str, source: str) -> Row:
+def page_article(page: str, name: str) -> Row:
     """The headline and the body, without menus, links to other stories or readers' comments."""
     with warnings.catch_warnings(action="ignore"):  # about its downloader, which is not used
         import trafilatura
         from trafilatura.settings import use_config
 
-    if len(page) > limits.ARTICLE_BYTES:
-        raise StormChainError(
-            f"{source}: {limits.over('the page', limits.ARTICLE_BYTES, 'bytes')} Save its text alone."
-        )
     tree = trafilatura.load_html(page if "<html" in page[:5000].lower() else f"<html>{page}</html>")
     if tree is None:
         return BadRowError(_NO_STORY)
-    for section in tree.iter("section"):  # WeChat's paragraphs, which the library would pass over
-        section.tag = "div" if next(section.iterdescendants("section", "p", "div"), None) is not None else "p"
+    _mark_paragraphs(tree)
     settings = use_config()
     settings["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "10"  # a whole Chinese story can be shorter than its default
     body = trafilatura.extract(tree, include_comments=False, config=settings)
@@ -84,9 +85,31 @@ def word_article(data: bytes, name: str, source: str) -> Row:
     return text_article("\n".join(filter(str.strip, lines)), name)
 
 
+def _mark_paragraphs(tree: "HtmlElement") -> None:
+    """The library looks for <p>. WeChat's paragraphs are sections, and older sites' are bare text between <br>."""
+    for section in tree.iter("section"):
+        section.tag = "div" if next(section.iterdescendants("section", "p", "div"), None) is not None else "p"
+    for table in tree.xpath("//table[.//td[contains(., '。')][.//br]]"):  # it lays out the page, and holds no figures
+        for part in table.iter("table", "tbody", "tr", "td"):
+            part.tag = "div"
+    for box in list(tree.iter("body", "div")):
+        if not _STOPS.search("".join(box.xpath("text() | font/text() | span/text()"))):
+            continue
+        children, paragraph = list(box), box.makeelement("p")
+        paragraph.text, box.text = box.text, None
+        box.append(paragraph)
+        for child in children:
+            if next(child.iter(*_BLOCKS), None) is None:
+                paragraph.append(child)
+            else:
+                paragraph = box.makeelement("p")
+                paragraph.text, child.tail = child.tail, None
+                box.extend([child, paragraph])
+
+
 def _datelines(lines: Iterable[str]) -> list[str]:
     opening = islice(filter(None, map(str.strip, lines)), _DATELINE_WITHIN)
-    apart = (line for line in opening if len(line) <= _LONGEST_DATELINE and not re.search("[，。]", line))
+    apart = (line for line in opening if len(line) <= _LONGEST_DATELINE and not _STOPS.search(line))
     return [dateline[1] for line in apart if (dateline := _DATELINE.search(line))]
 
 

@@ -53,8 +53,8 @@ class Columns:
         columns = known | chosen
         if "text" in chosen and "comment" not in chosen:
             columns.pop("comment", None)
-        for field, rival in (("parent_id", "id"), ("comment", "text")):
-            if columns.get(field) == columns.get(rival):
+        for field, rival in (("parent_id", "id"), ("comment", "text"), ("title", "text")):
+            if set(columns.get(field, ())) <= set(columns.get(rival, ())):
                 columns.pop(field, None)
         return columns
 

@@ -72,7 +72,7 @@ def _fields(values: Mapping[str, object], columns: Columns) -> tuple[str, Mappin
         raise limits.row_too_long()
     given = defaultdict(str, {field: cell.strip() for field, cell in read.items() if not cells.is_placeholder(cell)})
     if not given["comment"]:
-        return read["text"], given
+        return read["text"] if given["text"] or not given["title"] else read["title"], given
     given |= {"parent_text": given["text"], "time": given["comment_time"] or given["time"]}
     if given["comment_author"] not in ("", given["author"]):
         given |= {"parent_author": given["author"], "author": given["comment_author"]}

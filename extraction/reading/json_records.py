@@ -66,7 +66,8 @@ def _listed(value: object, columns: Columns) -> list[object] | None:
     """The records in an array, or in an object such as {"user": {...}, "weibo": [...]}, whose user wrote them."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else None
-    lists = [inner for inner in value.values() if isinstance(inner, list) and inner and isinstance(inner[0], dict)]
+    inside = named_values(value).values()
+    lists = [inner for inner in inside if isinstance(inner, list) and inner and isinstance(inner[0], dict)]
     if not lists or _has_text(value, columns):
         return None
     user = {"user": value["user"]} if "user" in value else {}

@@ -17,7 +17,7 @@ _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)(?!\d) ?
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](\d{4})(?!\d)")
 _CLOCK = re.compile(
     r"""[t,]?\ ?(?:\(?(?:星期|周)[一二三四五六日天]\)?\ ?)?
-    (?:(?P<before>上午|下午)?\ ?
+    (?:(?P<before>凌晨|早上|上午|下午|傍晚)?\ ?
        (?P<hour>\d\d?)[:时点](?:(?P<minute>\d\d?)(?:[:分](?:(?P<second>\d\d?)(?:[.,]\d+)?秒?)?)?)?
        \ ?(?P<after>am|pm)?
        \ ?(?P<utc>z|utc|gmt)?(?:(?P<sign>[+-])(?P<zone_hours>\d\d?)(?::?(?P<zone_minutes>\d\d))?)?
@@ -26,8 +26,13 @@ _CLOCK = re.compile(
 )
 _ENGLISH_FORMS = (
     "%a %b %d %H:%M:%S %z %Y",  # Weibo
+    "%a %b %d %H:%M:%S cst %Y",  # the same, as Java prints it in China
     "%a, %d %b %Y %H:%M:%S %z",  # RSS
-    *(day + clock for day in ("%d %b %Y", "%b %d, %Y") for clock in ("", " %H:%M", " %H:%M:%S")),
+    *(
+        day + clock
+        for day in ("%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y", "%d-%b-%Y")
+        for clock in ("", " %H:%M", " %H:%M:%S")
+    ),
 )
 
 
@@ -84,7 +89,7 @@ def at_clock(day: datetime, written: str) -> datetime:
         int(clock[part] or 0) for part in ("hour", "minute", "second", "zone_hours", "zone_minutes")
     )
     if (half := clock["before"] or clock["after"]) and hour <= 12:
-        hour = hour % 12 + (12 if half in ("下午", "pm") else 0)
+        hour = hour % 12 + (12 if half in ("下午", "傍晚", "pm") else 0)
     offset = timedelta(hours=zone_hours, minutes=zone_minutes) * (-1 if clock["sign"] == "-" else 1)
     zone = timezone(offset) if clock["utc"] or clock["sign"] else None
     return day.replace(hour=hour, minute=minute, second=second, tzinfo=zone)

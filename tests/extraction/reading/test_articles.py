@@ -43,6 +43,23 @@ def test_a_saved_page_gives_its_story_alone(tmp_path):
     assert (document.time, document.url) == (PUBLISHED, "https://example.org/7")
 
 
+@pytest.mark.parametrize(
+    "layout", ["<div>{}</div>", "<table><tr><td><font>{}</font></td></tr></table>", "<section>{}</section>", "{}"]
+)
+def test_a_story_of_bare_lines_is_told_from_its_menu(tmp_path, layout):
+    menu, story = '<div><a href="/">首页</a> | <a href="/a">天气</a></div>', layout.format("<br><br>".join(BODY))
+    page = f"<html><body>{menu}<h1>{HEADLINE}</h1>{story}<div>版权所有</div></body></html>"
+    (tmp_path / "a.html").write_text(page, encoding="utf-8")
+    assert [line for line in article(tmp_path).text.split("\n") if line] == [HEADLINE, *BODY]
+
+
+def test_an_article_in_a_format_that_is_not_read_is_named_and_a_picture_is_not(tmp_path):
+    for name in ("a.doc", "b.jpg", "c.txt"):
+        (tmp_path / name).write_text(BODY[0], encoding="utf-8")
+    [_], [unreadable] = read(tmp_path)
+    assert str(unreadable).startswith("a.doc, row 1: .doc files are not read")
+
+
 def test_a_page_is_dated_by_its_metadata(tmp_path):
     head = '<meta property="article:published_time" content="2018-09-17T00:30:00Z">'
     (tmp_path / "a.htm").write_text(f"{head}<p>{BODY[0]}</p>", encoding="utf-8")

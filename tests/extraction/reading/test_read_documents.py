@@ -4,6 +4,7 @@ import os
 import sys
 from datetime import datetime
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 import xlsxwriter
@@ -55,6 +56,7 @@ def read(*paths):
         ("a.jsonl", "\r\n{}\r\n" + "\r\n\r\n".join(JSON_LINES) + "\r\n", [3, 5]),
         ("a.json", json.dumps(RECORDS, ensure_ascii=False, indent=1), [1, 2]),
         ("a.json", json.dumps({"user": {"id": 9}, "message": "ok", "weibo": RECORDS}), [1, 2]),
+        ("a.json", json.dumps({"ok": 1, "data": {"list": RECORDS}}), [1, 2]),
         ("a.json", "\n".join(json.dumps(record, indent=2) for record in RECORDS), [1, 6]),
         ("a.txt", "\n".join(JSON_LINES), [1, 2]),
         ("a.txt", table(HEADER, FIRST, SECOND, delimiter="\t"), [2, 4]),
@@ -143,7 +145,8 @@ def test_a_folder_with_nothing_readable_is_an_error(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.pdf", "text", ": nothing to read"),
+        ("a.png", "text", ": nothing to read"),
+        ("a.pdf", "text", ", row 1: .pdf files are not read"),
         ("a.csv", b"text\n\xff\xff\xff", ": not UTF-8"),
         ("a.csv", "id,备注\n1,水退了", ", row 1: no text column (found 'id', '备注')"),
         ("a.csv", "id,time,type,备注\n1,,text,水退了", ", row 1: no text column"),
@@ -198,6 +201,34 @@ def test_a_file_is_refused_by_its_size_or_what_it_unpacks_to(tmp_path, monkeypat
         read(save(tmp_path / "a.csv", "text\n" + "水" * 7000))
     with pytest.raises(StormChainError, match="its unpacked size is over the limit"):
         read(save_workbook(tmp_path / "a.xlsx", {"一": [["text"], ["水" * 7000]]}))
+
+
+def test_a_line_far_past_the_limit_is_not_read_to_its_end(monkeypatch):
+    stream = io.BytesIO(b'{"text": "a"}\n{"text": "' + b"a" * 2 * limits.LINE_BYTES)
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(stream))
+    with pytest.raises(StormChainError, match="standard input, row 2: the line is over the limit"):
+        read("-")
+    assert stream.tell() < 1.1 * limits.LINE_BYTES
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.txt", "a.jsonl"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_json_list_on_one_line_may_be_longer_than_a_line(tmp_path, monkeypatch, name, encoding):
+    monkeypatch.setattr(limits, "LINE_BYTES", 100)
+    assert len(read(save(tmp_path / name, json.dumps(RECORDS), encoding))) == 2
+
+
+def test_a_small_workbook_that_unpacks_to_a_huge_one_is_refused(tmp_path):
+    path = save_workbook(tmp_path / "a.xlsx", {"一": [["text"], ["水退了"]]})
+    with ZipFile(path, "a", ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet2.xml", b" " * (limits.ARTICLE_BYTES + 1))
+    with pytest.raises(StormChainError, match="its unpacked size is over the limit"):
+        read(path)
+
+
+def test_a_headline_stands_in_for_an_empty_body(tmp_path):
+    documents = read(save(tmp_path / "a.csv", "标题,正文\n快讯,水退了\n台山停电,\n"))
+    assert [document.text for document in documents] == ["水退了", "台山停电"]
 
 
 def test_a_stray_cell_in_a_sheets_far_corner_is_named(tmp_path):

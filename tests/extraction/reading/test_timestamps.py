@@ -24,6 +24,8 @@ from extraction.reading.timestamps import read_timestamp
         "Sun Sep 16 17:20:00 +0800 2018",
         "Sun, 16 Sep 2018 09:20:00 GMT",
         "16 Sep 2018 17:20:00",
+        "September 16, 2018 17:20",
+        "Sun Sep 16 17:20:00 CST 2018",
         "1537089600",
         "1537089600000",
         "43359.72222222",
