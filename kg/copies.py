@@ -23,22 +23,10 @@ _MULTIPLIERS = np.random.RandomState(0).randint(2**62, size=(_BANDS * _ROWS + 3,
 
 def copy_groups(texts: Sequence[str], times: Sequence[datetime | None], facts: Sequence[Hashable]) -> list[list[int]]:
     """Groups of indexes, earliest first. Copies have equal `facts`, and are linked by a cosine of 0.9."""
-    versions: dict[tuple[str, Hashable], list[int]] = defaultdict(list)
-    for index, text in enumerate(texts):
-        versions[bare_words(text), facts[index]].append(index)
-    bare, members = [text for text, _ in versions], list(versions.values())
-    groups: list[list[int]] = []
-    for component in _components(bare, [fact for _, fact in versions]):
-        particular = any(len(bare[n]) >= SHORT_TEXT or re.search(r"\d", bare[n]) for n in component)
-        reach = _LONG_REACH if particular else _SHORT_REACH
-        last = None
-        groups.append([])
-        for index in sorted((i for n in component for i in members[n]), key=lambda i: (times[i] or datetime.max, i)):
-            if last and (time := times[index]) and time - last > reach:
-                groups.append([])
-            groups[-1].append(index)
-            last = times[index]
-    return groups
+    by_facts: dict[Hashable, list[int]] = defaultdict(list)
+    for index, fact in enumerate(facts):
+        by_facts[fact].append(index)
+    return [group for alike in by_facts.values() for group in _copies_among(alike, texts, times)]
 
 
 def bare_words(text: str) -> str:
@@ -46,7 +34,29 @@ def bare_words(text: str) -> str:
     return _DECORATION.sub("", fold(text)) or text
 
 
-def _components(texts: list[str], facts: list[Hashable]) -> list[list[int]]:
+def _copies_among(alike: list[int], texts: Sequence[str], times: Sequence[datetime | None]) -> list[list[int]]:
+    if len(alike) == 1:
+        return [alike]
+    versions: dict[str, list[int]] = defaultdict(list)
+    for index in alike:
+        versions[bare_words(texts[index])].append(index)
+    groups: list[list[int]] = []
+    for component in _components(list(versions)):
+        particular = any(len(words) >= SHORT_TEXT or re.search(r"\d", words) for words in component)
+        reach = _LONG_REACH if particular else _SHORT_REACH
+        members = (index for words in component for index in versions[words])
+        last = None
+        groups.append([])
+        for index in sorted(members, key=lambda i: (times[i] or datetime.max, i)):
+            if last and (time := times[index]) and time - last > reach:
+                groups.append([])
+            groups[-1].append(index)
+            last = times[index]
+    return groups
+
+
+def _components(texts: list[str]) -> list[list[str]]:
+    """The texts that are joined, directly or through others, by being near."""
     leaders = list(range(len(texts)))
 
     def leader(n: int) -> int:
@@ -55,23 +65,19 @@ def _components(texts: list[str], facts: list[Hashable]) -> list[list[int]]:
             n = leaders[n]
         return n
 
-    by_facts: dict[Hashable, list[int]] = defaultdict(list)
-    for n, fact in enumerate(facts):
-        by_facts[fact].append(n)
-    for alike in (alike for alike in by_facts.values() if len(alike) > 1):
-        grams = {n: _grams(texts[n]) for n in alike}
-        buckets: dict[bytes, list[int]] = defaultdict(list)
-        for n in alike:
-            hashes = np.fromiter(grams[n], np.uint64) * _MULTIPLIERS[3:]
-            own = [buckets[band.tobytes()] for band in hashes.min(1).reshape(_BANDS, _ROWS)]
-            for other in {other for bucket in own for other in bucket[-_MOST_COMPARED:]}:
-                if leader(other) != leader(n) and _near(grams[n], grams[other]):
-                    leaders[leader(other)] = leader(n)
-            for bucket in own:
-                bucket.append(n)
-    components: dict[int, list[int]] = defaultdict(list)
-    for n in range(len(texts)):
-        components[leader(n)].append(n)
+    grams = list(map(_grams, texts))
+    buckets: dict[bytes, list[int]] = defaultdict(list)
+    for n, own_grams in enumerate(grams):
+        hashes = np.fromiter(own_grams, np.uint64) * _MULTIPLIERS[3:]
+        own = [buckets[band.tobytes()] for band in hashes.min(1).reshape(_BANDS, _ROWS)]
+        for other in {other for bucket in own for other in bucket[-_MOST_COMPARED:]}:
+            if leader(other) != leader(n) and _near(own_grams, grams[other]):
+                leaders[leader(other)] = leader(n)
+        for bucket in own:
+            bucket.append(n)
+    components: dict[int, list[str]] = defaultdict(list)
+    for n, text in enumerate(texts):
+        components[leader(n)].append(text)
     return list(components.values())
 
 

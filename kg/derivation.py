@@ -45,7 +45,7 @@ class Derived(NamedTuple):
     refusals: Sequence[tuple[Reason, Link]]
 
 
-def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
+def derive(records: Sequence[Record], knowledge: Knowledge, *, opinion: bool = True) -> Derived:
     """Copies become one source, sources are told as one story a disaster, and the stories' events are linked."""
     schema = knowledge.schema
     corrector = Corrector(knowledge.corrections, _sources(records, knowledge), schema)
@@ -54,7 +54,8 @@ def derive(records: Sequence[Record], knowledge: Knowledge) -> Derived:
     stories = corrector.amend(stories_of(sources))
     gate = _links(stories, Gate(schema, corrector.rejected_links))
     graph = assemble(sources, stories, gate.admitted, schema, mask if knowledge.masked else str)
-    graph = with_opinion(graph, records, stories, knowledge.opinion)
+    if opinion:
+        graph = with_opinion(graph, records, stories, knowledge.opinion)
     return Derived(knowledge.atlas.pinned(graph), gate.turned_away, corrector, gate.refusals)
 
 

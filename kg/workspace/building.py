@@ -91,8 +91,8 @@ def rederive(
 
 @_without_cycle_collection()
 def preview(folder: Folder, vary: Callable[[Knowledge], Knowledge] = lambda knowledge: knowledge) -> Derived:
-    """What the stored texts would give under other knowledge. It stores nothing, and needs no lock."""
-    return derive(*current_records(folder, vary))
+    """What the stored texts would give under other knowledge, less opinion. It stores nothing, and needs no lock."""
+    return derive(*current_records(folder, vary), opinion=False)
 
 
 def current_records(
