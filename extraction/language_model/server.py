@@ -18,7 +18,7 @@ from ontology.errors import StormChainError
 KEY_VARIABLE = "STORMCHAIN_LLM_KEY"
 
 _MOST_BYTES = 1_000_000
-_JSON = re.compile(r"(?s)[\[{].*[\]}]")
+_JSON = re.compile(r"(?s)\A[^[{]*+(.*[\]}])")
 
 
 class NoAnswer(Exception):

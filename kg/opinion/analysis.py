@@ -11,7 +11,7 @@ import pandas as pd
 from kg.opinion.bursts import Model, find_bursts
 from kg.opinion.choices import stored_opinion
 from kg.opinion.clusters import Method, cluster_texts
-from kg.opinion.emotions import TALLIED, Breakdown, count_emotions, place_name, sum_emotions
+from kg.opinion.emotions import TALLIED, Breakdown, count_emotions, full_name, sum_emotions
 from kg.opinion.heat import daily_heat, stage_totals
 from kg.opinion.keywords import BETWEEN_KEYWORDS, Candidates
 from kg.opinion.lists import is_telling
@@ -20,6 +20,7 @@ from kg.opinion.scope import Scope, as_days
 from kg.opinion.texts import Phase, Text
 from kg.opinion.themes import find_themes
 from kg.opinion.voices import Voice
+from kg.opinion.words import telling_words
 from kg.workspace.folder import Folder
 from ontology.errors import StormChainError
 
@@ -103,7 +104,7 @@ class Opinion:
         _check("method", method, get_args(Method))
         rows = [
             (number, cluster.size, cluster.words, [text.words for text in cluster.typical])
-            for number, cluster in enumerate(cluster_texts(self._scope.texts, method), 1)
+            for number, cluster in enumerate(cluster_texts(self._words, method), 1)
         ]
         return pd.DataFrame(rows, columns=["cluster", "texts", "words", "typical"])
 
@@ -111,8 +112,8 @@ class Opinion:
         """Bursts of words and of classes of event, the heaviest first, each with the events behind it."""
         _check("model", model, get_args(Model))
         rows = []
-        for (kind, term), start, end, weight, level, texts, events in find_bursts(self._scope.texts, model):
-            names = [f"{place_name(e, self._scope.index) or ''} {e.properties['name']}".strip() for e in events]
+        for (kind, term), start, end, weight, level, texts, events in find_bursts(self._words, model):
+            names = [full_name(event, self._scope.index) for event in events]
             rows.append((term, kind, start, end, round(weight, 1), level, len(texts), names, [e.key for e in events]))
         columns = ["term", "kind", "start", "end", "weight", "level", "texts", "events", "event_ids"]
         return pd.DataFrame(rows, columns=columns)
@@ -124,6 +125,10 @@ class Opinion:
     def stages(self) -> pd.DataFrame:
         """The days and totals of each stage of the heat."""
         return stage_totals(self.heat())
+
+    @cached_property
+    def _words(self) -> dict[Text, list[str]]:
+        return {text: telling_words(text.words) for text in self._scope.texts}
 
     @cached_property
     def _features(self) -> dict[Text, set[str]]:

@@ -1,7 +1,7 @@
 """When a word or a class of event took far more than its usual share of the texts, and which events were behind it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, time, timedelta
 from itertools import groupby, pairwise
 from math import log
@@ -12,7 +12,6 @@ import numpy as np
 from kg.graph import Node
 from kg.opinion.kleinberg import Counts, cheapest_levels, state_costs
 from kg.opinion.texts import Text, count
-from kg.opinion.words import telling_words
 from ontology.schema import CYCLONE
 
 Model = Literal["two-state", "infinite"]
@@ -38,14 +37,14 @@ class Burst(NamedTuple):
     events: list[Node]
 
 
-def find_bursts(texts: Sequence[Text], model: Model) -> list[Burst]:
+def find_bursts(words: Mapping[Text, Sequence[str]], model: Model) -> list[Burst]:
     """The heaviest first."""
-    step, batches = _batches([(text.time, text) for text in texts if text.time])
+    step, batches = _batches([(text.time, text) for text in words if text.time])
     starts = sorted(batches)
     users: dict[Term, list[tuple[int, Text]]] = defaultdict(list)
     for batch, start in enumerate(starts):
         for text in batches[start]:
-            for term in _terms(text):
+            for term in _terms(text, words[text]):
                 users[term].append((batch, text))
     frequent = (term for term in users if len(users[term]) >= _LEAST_TEXTS)
     terms = sorted(frequent, key=lambda term: (term[0], -len(users[term]), term))[:_MOST_TERMS]
@@ -86,9 +85,9 @@ def _batches(dated: list[tuple[datetime, Text]]) -> tuple[timedelta, dict[dateti
     return _HOUR if hourly else _DAY, batches
 
 
-def _terms(text: Text) -> set[Term]:
-    words: set[Term] = {("word", word) for word in telling_words(text.words)}
-    return words | {("class", str(event.properties["type"])) for event in text.events}
+def _terms(text: Text, words: Sequence[str]) -> set[Term]:
+    terms: set[Term] = {("word", word) for word in words}
+    return terms | {("class", str(event.properties["type"])) for event in text.events}
 
 
 def _runs(levels: Counts, hits: Counts, starts: Sequence[datetime]) -> Iterator[slice]:

@@ -16,9 +16,16 @@ if TYPE_CHECKING:
 ACCOUNTS, PHASES, KEYWORDS, EVENTS = "accounts", "phases", "llm-keywords", "llm-events"
 
 
+class KeptPhases(Struct, frozen=True):
+    """The keys of the disaster's `documents` find it again if its id changes."""
+
+    during: Days
+    documents: frozenset[str]
+
+
 class OpinionKnowledge(Struct, frozen=True):
     accounts: str | None = None  # in place of the shipped list
-    phases: Mapping[str, Days] = {}
+    phases: Mapping[str, KeptPhases] = {}
     keywords: Mapping[str, list[Keyword]] = {}
     events: Mapping[str, list[QuotedEvent]] = {}
 

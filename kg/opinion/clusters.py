@@ -1,12 +1,11 @@
 """Cluster texts by TF-IDF, with k-means or DBSCAN, as the public-opinion paper does."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from kg.opinion.texts import Text
-from kg.opinion.words import telling_words
 
 Method = Literal["kmeans", "dbscan"]
 
@@ -24,19 +23,20 @@ class Cluster(NamedTuple):
     typical: list[Text]
 
 
-def cluster_texts(texts: Sequence[Text], method: Method) -> list[Cluster]:
+def cluster_texts(worded: Mapping[Text, Sequence[str]], method: Method) -> list[Cluster]:
     """The largest first. DBSCAN's noise is in none, and nor is a text that shares no word with another."""
     from sklearn.feature_extraction.text import TfidfVectorizer
 
-    vectorizer = TfidfVectorizer(analyzer=telling_words, min_df=2, max_features=_MOST_WORDS, sublinear_tf=True)
+    texts = list(worded)
+    vectorizer = TfidfVectorizer(analyzer=worded.__getitem__, min_df=2, max_features=_MOST_WORDS, sublinear_tf=True)
     try:
-        weights = vectorizer.fit_transform([text.words for text in texts])
+        weights = vectorizer.fit_transform(texts)
     except ValueError:  # no word is in two texts
         return []
-    worded = np.flatnonzero(weights.getnnz(axis=1))
-    if len(worded) < _LEAST_TEXTS:
+    rows = np.flatnonzero(weights.getnnz(axis=1))
+    if len(rows) < _LEAST_TEXTS:
         return []
-    weights, words = weights[worded], vectorizer.get_feature_names_out()
+    weights, words = weights[rows], vectorizer.get_feature_names_out()
     group = _k_means if method == "kmeans" else _dbscan
     labels = group(weights)
     clusters = []
@@ -45,7 +45,7 @@ def cluster_texts(texts: Sequence[Text], method: Method) -> list[Cluster]:
         centre = np.asarray(weights[members].mean(axis=0)).ravel()
         top = [words[n] for n in np.argsort(-centre, kind="stable")[:_WORDS_KEPT] if centre[n]]
         nearest = members[np.argsort(-(weights[members] @ centre), kind="stable")[:_TEXTS_KEPT]]
-        clusters.append(Cluster(len(members), top, [texts[n] for n in worded[nearest]]))
+        clusters.append(Cluster(len(members), top, [texts[n] for n in rows[nearest]]))
     return sorted(clusters, key=lambda cluster: (-cluster.size, cluster.words))
 
 

@@ -40,7 +40,14 @@ def count_emotions(texts: Iterable[Text], by: Breakdown, index: Index) -> pd.Dat
     return pd.DataFrame(rows, columns=[*_KEYS.get(by, [by]), "texts", *EMOTIONS])
 
 
-def place_name(event: Node, index: Index) -> str | None:
+def full_name(event: Node, index: Index) -> str:
+    """With its place, or else its disaster, since each has a 暴雨 of its own."""
+    [disaster], name = index.targets(event, "PART_OF"), str(event.properties["name"])
+    setting = _place_name(event, index) or disaster.properties["name"]
+    return name if setting == name else f"{setting} {name}"
+
+
+def _place_name(event: Node, index: Index) -> str | None:
     return next((str(place.properties["name"]) for place in index.targets(event, "LOCATED_IN")), None)
 
 
@@ -48,6 +55,6 @@ def _groups(text: Text, by: Breakdown, index: Index) -> Iterable[tuple[object, .
     if by == "type":
         return ((event.properties["type"],) for event in text.events)
     if by == "event":
-        return ((e.properties["name"], e.properties["type"], place_name(e, index), e.key) for e in text.events)
+        return ((e.properties["name"], e.properties["type"], _place_name(e, index), e.key) for e in text.events)
     around = (place.properties for named in text.places for place in (named, *index.places(named)))
     return ((place["name"], place["id"]) for place in around if place["level"] == _LEVELS[by])

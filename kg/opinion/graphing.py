@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, time
 
-from kg.exports.index import Index
 from kg.fusion.story import Story
 from kg.graph import Edge, Graph, Node, Value
 from kg.keys import content_id
 from kg.opinion.choices import OpinionKnowledge
 from kg.opinion.keywords import BETWEEN_KEYWORDS, Candidates
+from kg.opinion.phases import chain_days, kept_days
 from kg.opinion.tallies import tallies
 from kg.opinion.texts import by_disaster, own_days, phase_on, read_texts
 from kg.opinion.themes import Theme, find_themes
@@ -21,14 +21,14 @@ def with_opinion(
     graph: Graph, records: Sequence[Record], stories: Iterable[Story], knowledge: OpinionKnowledge
 ) -> Graph:
     accounts = Accounts(shipped_accounts() if knowledge.accounts is None else knowledge.accounts)
-    during = {**_days_during(stories), **knowledge.phases}
+    during = chain_days(stories) | kept_days(knowledge.phases, graph)
     added: dict[str, Mapping[str, Value]] = {r.key: {"voice": accounts.voice(r.document)} for r in records}
     added |= {disaster: _as_times(days) for disaster, days in during.items()}
     nodes = [Node(n.key, n.labels, {**n.properties, **added[n.key]}) if n.key in added else n for n in graph.nodes]
-    index, terms = Index(Graph(nodes, graph.edges)), Candidates(knowledge.keywords)
-    everything, edges = read_texts(index), list(graph.edges)
-    nodes += (_tally(facts, None) for facts in tallies({text: own_days(text) for text in everything}))
-    for disaster, texts in sorted(by_disaster(everything, index).items()):
+    everything, edges = read_texts(Graph(nodes, graph.edges)), list(graph.edges)
+    terms = Candidates(knowledge.keywords)
+    nodes += (_tally(facts, None) for facts in tallies(own_days(everything)))
+    for disaster, texts in sorted(by_disaster(everything, graph).items()):
         for facts in tallies(dict.fromkeys(texts, during.get(disaster))):
             nodes.append(node := _tally(facts, disaster))
             edges.append(Edge(node.key, "TALLY_OF", disaster, {}))
@@ -37,16 +37,6 @@ def with_opinion(
             edges.append(Edge(node.key, "THEME_OF", disaster, {}))
             edges += (Edge(text.node.key, "HAS_THEME", node.key, {}) for text in theme.members)
     return Graph(nodes, edges)
-
-
-def _days_during(stories: Iterable[Story]) -> dict[str, Days]:
-    """When a disaster's hazards struck, or else its height. A cyclone's days cover those of the rain it brought."""
-    days: dict[str, list[datetime]] = {}
-    for story in stories:
-        for disaster in filter(None, (story.disaster, story.disaster.brought_by)):
-            if period := story.strike or story.period:
-                days.setdefault(disaster.id, []).extend((period.start, period.end))
-    return {disaster: Days(min(times).date(), max(times).date()) for disaster, times in days.items()}
 
 
 def _as_times(days: Days) -> dict[str, Value]:

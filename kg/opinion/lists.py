@@ -1,7 +1,7 @@
 """The word lists in `data`."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 DATA = Path(__file__).with_name("data")
@@ -18,6 +18,7 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(word for line in word_lines(name) for word in line)
 
 
+@lru_cache(maxsize=2**17)
 def is_telling(word: str) -> bool:
     """Whether a word could tell one subject from another."""
     common = word in word_list("common-words") or word in word_list("stop-words")

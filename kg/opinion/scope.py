@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from kg.exports.index import Index
+from kg.graph import Graph
 from kg.opinion.tallies import COUNTS, EMOTIONS
 from kg.opinion.texts import Phase, Text, by_disaster, own_days, phase_on, read_texts
 from kg.timing import Days
@@ -28,18 +29,22 @@ class Scope:
         self.during = given or self._kept_days()
 
     @cached_property
+    def graph(self) -> Graph:
+        return self._store.read()
+
+    @cached_property
     def index(self) -> Index:
-        return Index(self._store.read())
+        return Index(self.graph)
 
     @cached_property
     def texts(self) -> list[Text]:
-        texts = read_texts(self.index)
-        return by_disaster(texts, self.index).get(self.disaster.id, []) if self.disaster else texts
+        texts = read_texts(self.graph)
+        return by_disaster(texts, self.graph).get(self.disaster.id, []) if self.disaster else texts
 
     @cached_property
     def phases(self) -> dict[Text, Phase]:
-        alike = self.disaster or self.given
-        return {text: phase_on(text.time, self.during if alike else own_days(text)) for text in self.texts}
+        during = dict.fromkeys(self.texts, self.during) if self.disaster or self.given else own_days(self.texts)
+        return {text: phase_on(text.time, days) for text, days in during.items()}
 
     @cached_property
     def tallies(self) -> pd.DataFrame:
@@ -71,9 +76,12 @@ class Scope:
             notes.append(f"Texts with no emotion: {unfelt:,}. The model that tagged them gives none.")
         if (rows["voice"] == "unknown").all():
             notes.append("No text has a verification field or a listed author, so every voice is unknown.")
-        if uncounted:
-            which = "The input has" if uncounted == posts else f"{uncounted:,} of the {posts:,} posts have"
-            notes.append(f"{which} no repost or comment counts, so heat counts only the posts themselves.")
+        if uncounted == posts:
+            notes.append("The input has no repost or comment counts, so heat counts only the posts themselves.")
+        elif uncounted:
+            notes.append(
+                f"{uncounted:,} of the {posts:,} posts have no repost or comment counts, and count as having none."
+            )
         return notes
 
     def _kept_days(self) -> Days | None:

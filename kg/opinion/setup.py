@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from kg.opinion.choices import ACCOUNTS, EVENTS, KEYWORDS, PHASES, stored_opinion
+from kg.opinion.choices import ACCOUNTS, EVENTS, KEYWORDS, PHASES, KeptPhases, stored_opinion
+from kg.opinion.phases import documents_about, heirs_of
 from kg.opinion.scope import as_days
 from kg.opinion.voices import shipped_accounts
 from kg.views.disasters import find_disaster, list_disasters
@@ -35,12 +36,18 @@ class OpinionSetup:
 
     def set_phases(self, name: str, during: Sequence[date | str] | None) -> None:
         """Keep the first and last day of a disaster for its opinion. None goes back to those of its chain."""
-        disaster = find_disaster(list_disasters(self._folder.store()), name).id
-        if during is None:
-            rederive(self._folder, lambda records: records.detach(PHASES, [disaster]))
-        else:
-            days = msgspec.json.encode(as_days(during))
-            rederive(self._folder, lambda records: records.attach(PHASES, {disaster: days}))
+        store, days = self._folder.store(), None if during is None else as_days(during)
+        disaster = find_disaster(list_disasters(store), name).id
+
+        def keep(records: RecordFile) -> None:
+            graph = store.read()
+            heirs = heirs_of(stored_opinion(records).phases, graph)
+            records.detach(PHASES, [former for former, heir in heirs.items() if heir == disaster])
+            if days:
+                kept = KeptPhases(days, frozenset(documents_about(graph)[disaster]))
+                records.attach(PHASES, {disaster: msgspec.json.encode(kept, order="deterministic")})
+
+        rederive(self._folder, keep)
 
     def ask(
         self,

@@ -6,11 +6,12 @@ from datetime import datetime
 from typing import Literal, cast
 
 from extraction.reposts import own_words, says_nothing
-from kg.exports.index import Index
-from kg.graph import Node
+from kg.graph import Graph, Node
 from kg.timing import Days
 
 Phase = Literal["before", "during", "after", "unknown"]
+# By the type of an edge and the key of its source.
+_Links = dict[str, dict[str, list[Node]]]
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -36,57 +37,69 @@ class Text:
 def phase_on(time: datetime | None, during: Days | None) -> Phase:
     if not (time and during):
         return "unknown"
-    return "before" if time.date() < during.first else "after" if time.date() > during.last else "during"
+    day = time.date()
+    return "before" if day < during.first else "after" if day > during.last else "during"
 
 
-def read_texts(index: Index) -> list[Text]:
+def read_texts(graph: Graph) -> list[Text]:
     """In order of key, so that nothing depends on the order of the input.
 
     A post known only from being quoted is left out, unless somebody passed it on with no words of their own.
     """
-    documents = sorted(index.labelled("Document"), key=lambda document: document.key)
-    texts = (_text(index, document) for document in documents if not index.targets(document, "COPY_OF"))
+    nodes = {node.key: node for node in graph.nodes}
+    links: _Links = {kind: {} for kind in ("COPY_OF", "REPLIES_TO", "ABOUT", "REPORTS", "MENTIONS")}
+    for edge in graph.edges:
+        if edge.type in links:
+            links[edge.type].setdefault(edge.source, []).append(nodes[edge.target])
+    copies = defaultdict(list)
+    for copy, (original,) in links["COPY_OF"].items():
+        copies[original.key].append(nodes[copy])
+    keys = sorted(node.key for node in graph.nodes if node.labels[0] == "Document" and node.key not in links["COPY_OF"])
+    texts = (_text(nodes[key], copies[key], links) for key in keys)
     return [text for text in texts if text.copies or "quoted" not in text.node.properties]
 
 
-def by_disaster(texts: list[Text], index: Index) -> dict[str, list[Text]]:
+def by_disaster(texts: list[Text], graph: Graph) -> dict[str, list[Text]]:
     """Each disaster's texts. As in a chain, a cyclone takes in the rainfall episodes that it brought."""
     found: dict[str, list[Text]] = defaultdict(list)
-    bringers = {node.key: index.sources(node, "BRINGS") for node in index.labelled("Disaster")}
+    bringers = {edge.target: edge.source for edge in graph.edges if edge.type == "BRINGS"}
     for text in texts:
-        for key in {node.key for own in text.disasters for node in (own, *bringers[own.key])}:
+        for key in {key for own in text.disasters for key in (own.key, bringers.get(own.key, own.key))}:
             found[key].append(text)
     return found
 
 
-def days_during(disaster: Node) -> Days | None:
-    first, last = (when(disaster, name) for name in ("during_start", "during_end"))
-    return Days(first.date(), last.date()) if first and last else None
-
-
-def own_days(text: Text) -> Days | None:
-    """The days of the most reported disaster that a text is about."""
-    main = max(text.disasters, key=lambda disaster: (count(disaster, "documents"), disaster.key), default=None)
-    return days_during(main) if main else None
+def own_days(texts: list[Text]) -> dict[Text, Days | None]:
+    """For each text, the days of the most reported disaster that it is about."""
+    disasters = {disaster.key: disaster for text in texts for disaster in text.disasters}
+    ranks = {key: (count(disaster, "documents"), key, _days_during(disaster)) for key, disaster in disasters.items()}
+    return {text: max([ranks[d.key] for d in text.disasters])[-1] if text.disasters else None for text in texts}
 
 
 def when(node: Node, name: str = "time") -> datetime | None:
-    return cast(datetime | None, node.properties.get(name))
+    return cast("datetime | None", node.properties.get(name))
 
 
 def count(node: Node, name: str) -> int:
     return cast(int, node.properties.get(name, 0))
 
 
-def _text(index: Index, document: Node) -> Text:
-    copies, parents = index.sources(document, "COPY_OF"), index.targets(document, "REPLIES_TO")
+def _days_during(disaster: Node) -> Days | None:
+    first, last = when(disaster, "during_start"), when(disaster, "during_end")
+    return Days(first.date(), last.date()) if first and last else None
+
+
+def _text(document: Node, copies: list[Node], links: _Links) -> Text:
+    parents = links["REPLIES_TO"].get(document.key)
 
     def with_parents(kind: str) -> list[Node]:
-        found = {node.key: node for post in (document, *parents) for node in index.targets(post, kind)}
-        return [found[key] for key in sorted(found)]
+        own = links[kind].get(document.key, [])
+        if not parents:
+            return own
+        return list({n.key: n for post in (document, *parents) for n in links[kind].get(post.key, ())}.values())
 
     time = min(filter(None, map(when, (document, *copies))), default=None)
-    disasters = index.targets(document, "ABOUT") or with_parents("ABOUT")
+    disasters = links["ABOUT"].get(document.key) or with_parents("ABOUT")
     whole = str(document.properties["text"])
-    words = whole if says_nothing(own_words(whole)) else own_words(whole)
+    words = whole if says_nothing(own := own_words(whole)) else own
     return Text(document, copies, words, time, disasters, with_parents("REPORTS"), with_parents("MENTIONS"))

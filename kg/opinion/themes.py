@@ -43,12 +43,14 @@ def find_themes(phases: Mapping[Text, Phase], terms: Mapping[Text, Terms]) -> It
     """The top themes of each phase, the most frequent first."""
     if len(phases) < _LEAST_TEXTS:
         return
-    by_phase = {phase: [text for text, own in phases.items() if own == phase] for phase in get_args(Phase)}
+    by_phase: dict[Phase, list[Text]] = defaultdict(list)
+    for text, phase in phases.items():
+        by_phase[phase].append(text)
     used = {phase: Counter(chain.from_iterable(terms[text] for text in texts)) for phase, texts in by_phase.items()}
-    for phase, texts in by_phase.items():
-        if len(texts) >= _LEAST_TEXTS and (hourly := hourly_keywords(texts, terms)):
+    for phase in get_args(Phase):
+        if len(texts := by_phase[phase]) >= _LEAST_TEXTS and (hourly := hourly_keywords(texts, terms, used[phase])):
             # What is said in every phase alike counts for less than what marks this one.
-            marks = {word: used[phase][word] / sum(each[word] for each in used.values()) for word in hourly}
+            marks = {word: used[phase][word] / sum([each.get(word, 0) for each in used.values()]) for word in hourly}
             yield from _themes(phase, texts, {word: n * sqrt(marks[word]) for word, n in hourly.items()}, terms)
 
 
@@ -78,8 +80,7 @@ def _uses(keywords: Sequence[str], texts: Sequence[Text], terms: Mapping[Text, T
     """A row for each keyword and a column for each text."""
     rows = {word: row for row, word in enumerate(keywords)}
     uses = np.zeros((len(keywords), len(texts)), dtype=np.float32)
-    cells = [(rows[word], column) for column, text in enumerate(texts) for word in rows.keys() & terms[text].keys()]
-    uses[*zip(*cells, strict=True)] = 1
+    uses.flat[[rows[w] * len(texts) + n for n, text in enumerate(texts) for w in terms[text] if w in rows]] = 1
     return uses
 
 

@@ -195,6 +195,44 @@ def test_the_users_accounts_and_phases_reach_the_graph_and_outlast_a_build(tmp_p
     assert set(workspace.query("themes")["phase"]) == {"before", "during", "after"}
 
 
+def kept_phases(workspace):
+    """The first day of each disaster's `during`."""
+    rows = workspace.rows("MATCH (d:Disaster) RETURN d.name AS name, d.during_start AS start").rows
+    return {row["name"]: str(row["start"])[:10] for row in rows}
+
+
+def two_floods():
+    return [
+        *many(8, "2023-07-30 08:00", "[7月30日:time][北京市:place][暴雨:Rainstorm]"),
+        *many(6, "2023-07-31 08:00", "[7月31日:time][河北省:place][暴雨:Rainstorm]"),
+    ]
+
+
+def test_kept_phases_follow_a_disaster_that_is_renamed(tmp_path):
+    workspace = workspace_with(two_floods(), tmp_path)
+    workspace.opinion_setup.set_phases("北京", ["2023-07-01", "2023-07-02"])
+    renaming = workspace.corrections.rename("北京", "首都洪灾")
+    assert kept_phases(workspace) == {"首都洪灾": "2023-07-01", "河北暴雨": "2023-07-31"}
+    workspace.opinion_setup.set_phases("首都", ["2023-07-05", "2023-07-06"])
+    workspace.corrections.undo(renaming.number)
+    assert kept_phases(workspace)["北京暴雨"] == "2023-07-05"
+    workspace.opinion_setup.set_phases("北京", None)
+    assert kept_phases(workspace)["北京暴雨"] == "2023-07-30"
+
+
+def test_a_merged_disaster_brings_its_kept_phases_unless_the_other_has_some(tmp_path):
+    workspace = workspace_with(two_floods(), tmp_path)
+    workspace.opinion_setup.set_phases("北京", ["2023-07-01", "2023-07-02"])
+    merging = workspace.corrections.merge("北京", "河北")
+    assert kept_phases(workspace) == {"河北暴雨": "2023-07-01"}
+    workspace.corrections.undo(merging.number)
+    workspace.opinion_setup.set_phases("河北", ["2023-07-05", "2023-07-06"])
+    workspace.corrections.merge("北京", "河北")
+    assert kept_phases(workspace) == {"河北暴雨": "2023-07-05"}
+    workspace.opinion_setup.set_phases("河北", None)
+    assert kept_phases(workspace) == {"河北暴雨": "2023-07-30"}
+
+
 @pytest.mark.parametrize(
     "posts",
     [

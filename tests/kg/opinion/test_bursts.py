@@ -42,6 +42,10 @@ def text(time, words):
     return Text(Node("", ("Document",), {}), [], words, time, [], [], [])
 
 
+def bursts_in(texts, model):
+    return find_bursts({each: each.words.split("，") for each in texts}, model)
+
+
 def chatter(times):
     chance = random.Random(0)
     return [text(time, "，".join(chance.sample(SUBJECTS, 2))) for time in times]
@@ -62,18 +66,18 @@ def hourly(hours, each):
     ids=["one busy minute", "only one minute", "one busy day"],
 )
 def test_many_posts_at_one_time_are_no_burst(model, times):
-    assert find_bursts(chatter(times), model) == []
+    assert bursts_in(chatter(times), model) == []
 
 
 def test_texts_with_only_their_day_make_no_burst_at_midnight():
     news = [text(datetime(2023, 7, 21), "水利部")] * 20
-    assert find_bursts([*chatter(hourly(48, 10)), *news], "two-state") == []
+    assert bursts_in([*chatter(hourly(48, 10)), *news], "two-state") == []
 
 
 def test_a_burst_has_its_hours_and_the_infinite_model_its_height():
     outage = [text(START + timedelta(hours=hour), "停电") for hour in (10, 11, 12) for _ in range(10)]
     texts = [*chatter(hourly(48, 10)), *outage, text(START + timedelta(hours=40), "停电")]
-    [low], [high] = find_bursts(texts, "two-state"), find_bursts(texts, "infinite")
+    [low], [high] = bursts_in(texts, "two-state"), bursts_in(texts, "infinite")
     assert low.term == high.term == ("word", "停电")
     assert (
         (low.start, low.end) == (high.start, high.end) == (datetime(2023, 7, 20, 18), datetime(2023, 7, 20, 20, 59, 59))

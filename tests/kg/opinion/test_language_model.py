@@ -153,6 +153,7 @@ def test_a_list_is_found_however_it_is_wrapped(serve, content):
         b"[]",
         b'{"choices": []}',
         *map(completion, [None, "抱歉", '{"events": [{"quote": ', "{}", "[" * 9999 + "]" * 9999]),
+        completion("[" * 900_000),
         b" " * 2_000_000,
     ],
     ids=lambda body: str(len(body)),
