@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from kg.ontology.review import Accepted, Source
     from kg.opinion.analysis import Opinion
     from kg.opinion.setup import OpinionSetup
+    from kg.photos.locating import Photos
     from kg.places.managing import Places
     from kg.stores.neo4j_loading import Changes
 
@@ -120,6 +121,13 @@ class Workspace:
         from kg.places.managing import Places
 
         return Places(self._folder)
+
+    @property
+    def photos(self) -> "Photos":
+        """Find where photos and videos were taken, and move their posts' events there."""
+        from kg.photos.locating import Photos
+
+        return Photos(self._folder)
 
     @property
     def ontology(self) -> "WorkspaceOntology":

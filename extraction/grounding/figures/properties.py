@@ -44,7 +44,9 @@ def measure(
             cue = cue or _nearest_cue(text, cues.patterns[unit], quantity, start, end, listed=following is not None)
         used[unit] = max(quantity.end, cue.end() if cue else 0)
         factor = quantity.worth[unit] if quantity.worth else 1
-        value, low = round(quantity.value * factor, 4), quantity.low and round(quantity.low * factor, 4)
+        # Always floats, as they come back from a workspace: a figure's key is made from them.
+        value = round(float(quantity.value * factor), 4)
+        low = None if quantity.low is None else round(float(quantity.low * factor), 4)
         measured = cues.by_wording[unit, cue[0]] if cue else cues.defaults[unit]
         if value <= _MOST.get(unit, value) and (cue or measured.default):
             yield quantity, measured, Measure(measured.name, value, unit, quantity.bound, low)
