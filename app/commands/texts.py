@@ -3,7 +3,7 @@
 import click
 
 from app.commands import options
-from app.printing.terminal import print_json, print_table, progress_bars, say
+from app.printing.terminal import print_json, print_table, printable, progress_bars, say
 from app.wording import counted
 from kg.workspace.texts import GROUPS, Group
 from kg.workspace.workspace import Workspace
@@ -66,6 +66,8 @@ def remove(
         return
     quotes = f", and the quotation in {counted(removal.reposts, 'repost')}" if removal.reposts else ""
     say(f"Removed {counted(removal.rows, 'row')} ({counted(removal.texts, 'text')}){quotes}")
+    if removal.also_in:
+        say(printable(f"Some of its texts stay, since they are also in {', '.join(removal.also_in)}."), style="yellow")
     if removal.copies:
         others = counted(len(removal.copies), "other post")
         say(f"The same words are still in {others}. To remove those too:", style="yellow")

@@ -18,6 +18,7 @@ class Removal(Struct, frozen=True):
     texts: int  # fewer than the rows where several held one text, or another file still holds it
     reposts: int  # rows that stay, less what they quoted
     copies: list[str]  # the keys of other posts that have the same words, and stay
+    also_in: list[str]  # other files that hold texts of a removed file, which therefore stay
 
 
 def remove_rows(
@@ -55,4 +56,6 @@ def remove_rows(
         records.set(REMAINS, True)
     reposts = sum(now != row for row, now in left.items())
     staying = sorted({document_key(left[row]) for row in copied})
-    return Removal(len(rows) - len(left), count - records.count(), reposts, staying)
+    keys = set(map(document_key, filed))
+    also_in = {row.file or "" for row in left.values() if document_key(row) in keys}
+    return Removal(len(rows) - len(left), count - records.count(), reposts, staying, sorted(also_in))

@@ -39,7 +39,7 @@ class Unwanted:
         )
 
     def is_copied_in(self, document: Document) -> bool:
-        text = document.text
+        text = _bare(document.text)
         openings = {text[start : start + _TELLING] for start in range(len(text) - _TELLING + 1)}
         return any(_words(post) in text for opening in openings for post in self._by_opening.get(opening, ()))
 
@@ -114,7 +114,12 @@ def _is_same_post(document: Document, post: Document) -> bool:
 
 def _words(document: Document) -> str:
     words = own_words(document.text)
-    return words[: cut_short_at(words)].strip()
+    return _bare(words[: cut_short_at(words)])
+
+
+def _bare(text: str) -> str:
+    """Some collectors strip a post's spaces, and others keep them."""
+    return "".join(text.split())
 
 
 def _opening(document: Document) -> str:

@@ -29,6 +29,14 @@ def run(*arguments, fails=False):
     return result.stderr if fails else result.stdout
 
 
+@pytest.mark.parametrize(
+    "mistake", ["biuld", "--wrkspace", "texts copies", "geocode", "correct undo x", "build --crs x"]
+)
+def test_a_mistyped_command_gets_one_line(workspace, mistake):
+    [line] = run(*mistake.split(), fails=True).splitlines()
+    assert line.startswith("Error: ") and line.endswith("--help`.")
+
+
 def test_a_user_finds_corrects_lists_exports_and_undoes(workspace):
     before = workspace.graph()
     [outage] = json.loads(run("correct", "find", "PowerOutage", "--json"))

@@ -93,6 +93,18 @@ def test_removed_words_are_in_no_file_even_while_a_reader_has_it_open(workspace,
         assert holds(workspace, "青石巷") == []
 
 
+@pytest.mark.parametrize("what", [{"posts": "1"}, {"authors": "小禾"}, {"files": "posts.jsonl"}])
+def test_removed_words_leave_neo4j_at_the_next_load(workspace, neo4j_uri, neo4j_driver, what):
+    def loaded():
+        workspace.load_neo4j(neo4j_uri)
+        everything = "MATCH (n) OPTIONAL MATCH (n)-[r]->() RETURN properties(n), properties(r)"
+        return str(neo4j_driver.execute_query(everything).records)
+
+    assert SECRET in loaded()
+    workspace.texts.remove(**what)
+    assert "青石巷" not in loaded()
+
+
 def test_reposts_keep_their_own_words_and_corrections(workspace):
     workspace.corrections.reject(workspace.id("新乡市Flood"))
     workspace.known("[新乡市:place]有[洪水:Flood]//@阿川:保重")
@@ -112,6 +124,16 @@ def test_other_peoples_copies_are_named_and_removed_on_request(workspace):
     assert holds(workspace, SECRET) == []
 
 
+@pytest.mark.parametrize("what", [{"posts": "4660584511438849"}, {"authors": "小禾"}])
+def test_a_post_goes_whether_or_not_its_collector_kept_the_spaces(tmp_path, monkeypatch, what):
+    spaced = PLAIN.replace("，", "， ")
+    workspace = MarkedWorkspace(tmp_path, ("4660584511438849", WHEN, PLAIN, {"author": "小禾"}))
+    workspace.post(("4660584511438849", WHEN, spaced), ("2", WHEN, "帮转", {"parent_text": spaced}), file="more.csv")
+    monkeypatch.setattr("kg.workspace.readings.load_tagger", lambda: workspace)
+    workspace.texts.remove(**what)
+    assert holds(workspace, SECRET) == []
+
+
 def test_a_post_does_not_take_along_its_authors_other_posts(tmp_path):
     texts = ["转发微博", "转发微博", "市气象台发布今天第一条暴雨预警", "市气象台发布今天第一条暴雨预警，现已解除"]
     workspace = MarkedWorkspace(tmp_path, *((str(n), WHEN, text, {"author": "甲"}) for n, text in enumerate(texts)))
@@ -120,7 +142,8 @@ def test_a_post_does_not_take_along_its_authors_other_posts(tmp_path):
 
 def test_a_text_that_two_files_hold_goes_with_the_last_of_them(workspace):
     workspace.post(POSTS[1], file="again.jsonl")
-    assert workspace.texts.remove(files="again.jsonl").texts == 0
+    removal = workspace.texts.remove(files="again.jsonl")
+    assert (removal.texts, removal.also_in) == (0, ["posts.jsonl"])
     assert [row.file for row in workspace.texts.list() if row.id == "2"] == ["posts.jsonl"]
 
 
