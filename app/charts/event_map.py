@@ -149,7 +149,7 @@ def _track(chain: Chain, frame: Frame, room: Room, days: tuple[date, date] | Non
             drawn.append(room.label(x, y, 10, f"{term(LANDFALL)} {wording.moment(step.time)}", fill=_BLUE))
     labelled = set()
     for step, (x, y) in steps:
-        if not days or days[0] <= step.time.date() <= days[1]:
+        if step.action != LANDFALL and (not days or days[0] <= step.time.date() <= days[1]):
             hint = tag("title", " ".join(wording.course_step(step)))
             drawn.append(disc(x, y, 3.5, _BLUE if step.precision == "coordinates" else "#fff", hint, stroke=_BLUE))
             if step.time.date() not in labelled and (

@@ -1,6 +1,7 @@
 """Widgets whose state is the page's address, so that a link reopens a view with its filters."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import date
 from typing import Any
 
@@ -13,8 +14,17 @@ FILTERS = ("place", "class", "days", "basis", "sources", "level", "pick")
 
 def put(changes: Mapping[str, str | Sequence[str] | None]) -> None:
     """All at once, so that they make one step in the browser's history."""
-    merged = {name: st.query_params.get_all(name) for name in st.query_params} | dict(changes)
-    st.query_params.from_dict({name: value for name, value in merged.items() if value})
+    merged = st.session_state.get("unshown", _current()) | dict(changes)
+    st.session_state["unshown"] = {n: [v] if isinstance(v, str) else list(v) for n, v in merged.items() if v}
+
+
+@contextmanager
+def showing() -> Iterator[None]:
+    """Changes are kept until they have been drawn: a run that cuts in brings the browser's old address with it."""
+    if st.session_state.get("unshown", _current()) != _current():
+        st.query_params.from_dict(st.session_state["unshown"])
+    yield
+    st.session_state.pop("unshown", None)
 
 
 def choose(
@@ -60,6 +70,10 @@ def choose_days(label: str, name: str, days: Sequence[date]) -> tuple[date, date
     tied = _tied(name, (run[0], run[-1]), lambda ends: "..".join(ends))
     st.select_slider(label, options, (options[0], options[-1]), format_func=lambda day: day[cut:], **tied)
     return None if run == options else (date.fromisoformat(run[0]), date.fromisoformat(run[-1]))
+
+
+def _current() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
 
 
 def _chosen(name: str, options: Mapping[str, str], default: str | None) -> str:

@@ -27,7 +27,7 @@ def open_drawer(reader: Reader, chain: Chain | None = None, *, disaster: str | N
 
 def _drawer(reader: Reader, chain: Chain | None, disaster: str | None) -> None:
     """A click in the drawer runs this alone, and not the page."""
-    with speaking(st.session_state["language"]), plain_errors():
+    with address.showing(), speaking(st.session_state["language"]), plain_errors():
         pick = current_pick() or Pick()
         chain = chain or reader.chain(pick.disaster or disaster)
         events, links = picked(chain, pick)

@@ -34,12 +34,8 @@ def top_bar(language: str) -> str:
     return page
 
 
-st.set_page_config("StormChain", layout="wide")
-st.html(Path(__file__).with_name("frame.css"))
-asked = st.query_params.get("lang", "")
-st.session_state["language"] = asked if asked in LANGUAGES else preferred(st.context.locale)
-with speaking(st.session_state["language"]), plain_errors():
-    page, reader = top_bar(st.session_state["language"]), session.current_reader()
+def draw(language: str) -> None:
+    page, reader = top_bar(language), session.current_reader()
     with st.container(key="watcher"):
         session.watch_for_builds()
     with st.container(key=f"content-{page}"):
@@ -48,3 +44,12 @@ with speaking(st.session_state["language"]), plain_errors():
             getattr(import_module(f"app.viewer.{page}_page"), f"{page}_page")(reader)
         else:
             tell(_("No disaster yet. Add posts or news about a typhoon or a flood, on the page Add data."))
+
+
+st.set_page_config("StormChain", layout="wide")
+st.html(Path(__file__).with_name("frame.css"))
+with address.showing():
+    asked = st.query_params.get("lang", "")
+    language = st.session_state["language"] = asked if asked in LANGUAGES else preferred(st.context.locale)
+    with speaking(language), plain_errors():
+        draw(language)

@@ -72,7 +72,7 @@ def test_the_map_says_how_exact_each_point_is():
 def test_the_map_asks_for_tiles_only_when_given_their_address():
     assert "href" not in mapped(CHAIN)
     tiles = [image.get("href") for image in parsed(mapped(CHAIN, tiles="http://tiles.test/{z}/{x}/{y}")).iter("image")]
-    assert "http://tiles.test/9/416/223" in tiles  # 江门
+    assert "http://tiles.test/8/208/111" in tiles  # 江门
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 from pandas import DataFrame
 from playwright.sync_api import expect
 
+from kg.workspace.folder import Folder
 from ontology.files import SHIPPED
 from stormchain import Workspace
 from tests.browser import serving
@@ -42,8 +43,10 @@ def test_the_example_gives_way_to_an_empty_workspace_and_then_to_an_uploaded_fil
     visitor.press("Add to the workspace")
     expect(page.locator('.tile:has-text("rows read")')).to_contain_text("1")
     assert "posts.csv" in workspace.files()
-    visitor.press("Overview")
-    expect(page.locator('.card:has-text("北京")')).to_be_visible()
+    with Folder(workspace.path).writing() as records, records.transaction():  # as during a build
+        records.set("masked", True)
+        visitor.press("Overview")
+        expect(page.locator('.card:has-text("北京")')).to_be_visible()
 
 
 def test_a_link_is_rejected_and_restored_and_a_figure_corrected(visitor, workspace):

@@ -74,7 +74,7 @@ def test_an_address_reopens_its_view_in_beijing_time(visitor):
     visitor.choose("Place", "台山市")
     assert parse_qs(urlsplit(page.url).query)["place"] == ["440781"]
     page.reload()
-    expect(page.get_by_text("landfall · 台山市 · 09-16 17:00")).to_be_visible()
+    expect(page.locator('text:text("landfall · 台山市 · 09-16 17:00")')).to_be_visible()
     expect(page.locator('[data-node="Flood"]')).to_have_count(0)
     page.go_back()
     expect(page.locator('[data-node="Flood"]')).to_be_visible()
