@@ -12,6 +12,7 @@ from app.printing.disasters import print_disasters
 from app.printing.terminal import print_json, say
 from app.reader import Reader
 from kg.workspace.workspace import Workspace
+from ontology.errors import StormChainError
 
 _MOST_DISASTERS, _MOST_EVENTS = 40, 25
 
@@ -52,6 +53,8 @@ def chain(
 
     NAME is a disaster's id, its name or a part of it. The default is the most reported disaster.
     """
+    if svg and svg.suffix.lower() != ".svg":
+        raise StormChainError("The picture is SVG. Give a name that ends in .svg.")
     reader = Reader(workspace)
     found = reader.chain(name)
     if svg:

@@ -12,6 +12,7 @@ from app.reader import Reader
 from kg.exports.saving import save
 from kg.workspace.folder import Folder
 from kg.workspace.workspace import Workspace
+from ontology.errors import StormChainError
 
 language_option = click.option(
     "--language",
@@ -35,6 +36,8 @@ def report(name: str | None, workspace: Workspace, output: Path | None, language
     """
     from app.report.briefing import briefing
 
+    if output and output.suffix.lower() not in (".html", ".htm"):
+        raise StormChainError("A briefing is HTML. Give a name that ends in .html, and print it to get a PDF.")
     reader = Reader(workspace)
     chain = reader.chain(name)
     with speaking(language):

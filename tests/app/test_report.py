@@ -37,6 +37,12 @@ def test_a_report_replaces_only_an_untouched_one(run, tmp_path):
     assert file.read_text() == "my notes"
 
 
+@pytest.mark.parametrize("arguments", [("report", "-o", "brief.pdf"), ("chain", "--svg", "chain.png")])
+def test_a_name_for_another_format_is_refused(run, tmp_path, arguments):
+    assert "Give a name that ends in" in run(*arguments).stderr
+    assert not any(tmp_path.iterdir())
+
+
 def test_the_chain_is_saved_as_a_picture(run, tmp_path):
     assert "Chain by class" in run("chain", "--svg", "chain.svg", "--language", "zh").stdout
     texts = ElementTree.parse(tmp_path / "chain.svg").iter("{http://www.w3.org/2000/svg}text")
