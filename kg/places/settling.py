@@ -39,6 +39,8 @@ class _Witnesses:
 
     def settled(self, source: Source, mention: Mention) -> Mention:
         place, spot = mention.place, mention.spot
+        if not (spot or mention.place_candidates):
+            return mention
         if place and (place.precision == "photo" or not place.province or (spot and not is_specific(place))):
             return mention
         sure = division(place).code if place else None

@@ -10,7 +10,15 @@ from extraction.grounding.places.divisions import CHINA, gazetteer
 from extraction.grounding.places.names import INITIALS, names
 from extraction.grounding.places.needs import Need, need_of
 from extraction.grounding.places.spots import LONGEST, endings, standard
-from extraction.grounding.places.steps import BEARING, LONGEST_NAME, ONLY_BEARINGS, leading_steps, skip_lead, step_at
+from extraction.grounding.places.steps import (
+    BEARING,
+    LONGEST_NAME,
+    ONLY_BEARINGS,
+    Step,
+    leading_steps,
+    skip_lead,
+    step_at,
+)
 
 _AT_SEA = re.compile(r"[东西南北中]+部|[海洋][面域区上]")
 _FACILITY = re.compile(
@@ -51,13 +59,12 @@ def parse(name: str) -> Address:
         return Address()
     name = name[skip_lead(name, 0) :]
     steps = leading_steps(name)
-    end = steps[-1].end if steps else 0
-    if wide := _wide_area(name, end):
+    if wide := _wide_area(name, steps):
         return wide
     if not steps:
         return _unlisted(name)
-    last, rest = steps[-1], name[skip_lead(name, end) :]
-    codes = last.codes
+    last = steps[-1]
+    codes, end, rest = last.codes, last.end, name[skip_lead(name, last.end) :]
     if _AT_SEA.match(rest):
         codes = tuple(code for code in codes if gazetteer().place(code).precision == "sea") or codes
     if ONLY_BEARINGS.fullmatch(rest):
@@ -109,10 +116,11 @@ def _is_landmark(rest: str, codes: tuple[str, ...]) -> bool:
     return is_local and 3 <= len(rest) <= LONGEST_NAME and not _AREA.search(rest) and not step_at(rest, 0, ())
 
 
-def _wide_area(name: str, read: int) -> Address | None:
+def _wide_area(name: str, steps: list[Step]) -> Address | None:
     """A region or a run of provinces' initials, unless the divisions read so far explain more of the name."""
-    regions = names().regions
-    for end in range(min(len(name), LONGEST_NAME), max(read, 2) - 1, -1):
+    regions, read = names().regions, steps[-1].end if steps else 0
+    is_faint = len(steps) == 1 and steps[0].short and len(steps[0].codes[0]) == 9  # 江南中西部 is not in 江南中街道
+    for end in range(min(len(name), LONGEST_NAME), 1 if is_faint else max(read, 2) - 1, -1):
         if name[:end] in regions and ONLY_BEARINGS.fullmatch(name, end):
             namesakes = tuple((code, Need.CITY) for code in names().short.get(name, ()) if len(code) == 6)  # 江南区
             return Address(namesakes, region=regions[name[:end]])

@@ -15,6 +15,7 @@ from extraction.records import Span
 # A broader place wins a shared name, unless the narrower one's city is named: each step of support is worth two.
 _HEAD_START = {"province": 9.0, "country": 0.0, "sea": 0.0, "city": 0.0, "county": -3.0, "township": -6.5}
 _PROVINCE, _CITY, _COUNTY = 1, 2, 3
+_FEW = 5  # provinces or cities. More than these hold a namesake of nearly every small place
 
 
 class _Context:
@@ -25,10 +26,14 @@ class _Context:
         self._addresses: set[Address] = set()
         for address in addresses:
             named = [*address.members, *filter(None, [_unaided(address)])]
-            for code in named + list(address.region if gazetteer().common(address.region) else ()):
+            if whole := gazetteer().common(address.region):  # 潮汕 vouches for its few cities, but not 珠三角
+                named += address.region if len(address.region) <= _FEW else [whole]
+            for code in named:
                 self._addresses.add(address)
                 for above in gazetteer().lineage(code):
                     self._witnesses[above].add(address)
+
+        self.is_nationwide = sum(code.endswith("0000") for code in self._witnesses) > _FEW
 
     def names_another(self, address: Address) -> bool:
         return len(self._addresses) > (address in self._addresses)
@@ -111,7 +116,7 @@ def _choose(address: Address, sentence: _Context, document: _Context, hint: str 
         return address.candidates[0][0] if address.candidates else None
     supports = {code: document.support(code, address) for code, _ in address.candidates}
     unopposed = not document.names_another(address)
-    believed = [code for code, need in address.candidates if _is_met(need, supports[code], unopposed)]
+    believed = [code for code, need in address.candidates if _is_met(need, supports[code], unopposed, document)]
     if len(believed) < 2:
         return believed[0] if believed else None
     levels = {code: gazetteer().precision(code) for code in believed}
@@ -125,7 +130,7 @@ def _choose(address: Address, sentence: _Context, document: _Context, hint: str 
     return gazetteer().common([code for code, rank in ranks.items() if rank == best])
 
 
-def _is_met(need: Need, support: int, unopposed: bool) -> bool:
-    if need is Need.CITY:
+def _is_met(need: Need, support: int, unopposed: bool, document: _Context) -> bool:
+    if need is Need.CITY or (need is Need.PROVINCE and document.is_nationwide):
         return support >= _CITY
     return need is Need.NOTHING or support >= _PROVINCE or (need is Need.NO_RIVAL and unopposed)

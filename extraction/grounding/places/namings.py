@@ -13,6 +13,7 @@ from extraction.grounding.places.addresses import Address, parse
 from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.names import names
+from extraction.grounding.places.needs import Need
 from extraction.grounding.places.own import OwnPlaces, standard_name
 from extraction.grounding.places.stretches import Name, place_names
 from extraction.grounding.places.tables import written
@@ -40,15 +41,16 @@ class Naming(Struct, frozen=True):
 _CHECK_IN = re.compile(r"(?:^|\D)2$|我在这里[:：]$|(?:微博|秒拍)视频 $")
 _ASIDE_BEFORE = re.compile(
     r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|"
-    r"新华社|中新[社网]|[飞开发]往|出港至|(?:[DCZTK]\d{1,4}|\d次)[(（]?)$"
+    r"新华社|中新[社网]|[飞开发]往|出港至|(?:[DCZTK]\d{1,4}(?:/\d{1,4})?|\d次)[(（]?)$"
 )
 _ASIDE_AFTER = re.compile(
     r" ?(?:\d{1,2}月\d{1,2}日)?(?:电[ (（)）:：，]|电$|[专消]?[讯息][ (（)）:：，])|"
-    r"开[GDCZTK]\d|"
+    r"[开间][GDCZTK]\d|"
     r"时间|等?方向|往返|人(?![员民口群行工防死遇受失被])|儿童|获悉|连线|发回|为您|[日晚时商早]报|卫视|报道|籍|"
     r"[东西南北偏]{1,4}方向?大?约?\d|[^，,]{0,12}?(?:召开|举行)[^，,]{0,8}(?:发布会|吹风会)"
 )
 _HELPING = re.compile(r"[^，,；]{0,20}?(?:驰援|增援|支援|援助|援[豫京冀粤琼]|捐[赠款助]|[赶奔]赴)")
+_LEAVING = re.compile(r"(?:、.{2,4}){0,6}(?:等地)?(?:紧急|连夜)?(?:调[派运拨集来]|抽调|运[抵来往达]|赶来)")  # after 从
 _HELPED = re.compile(r"(?:[驰增支]援|援助|[向为给往赴到在])$")
 _NATIONAL = re.compile(r"中央|国家|中国|国务院|全国|联合|世界|.{1,6}部$")
 _AUTHORITY = re.compile(
@@ -104,10 +106,10 @@ def _as_own(naming: Naming, layout: Layout, own: OwnPlaces) -> Naming:
 
 
 def _place(layout: Layout, start: int, end: int, span: int | None) -> Naming:
-    name, before, after = layout.text[start:end], layout.before(start, 6), layout.after(end, 30)
+    name, before, after = layout.text[start:end], layout.before(start, 9), layout.after(end, 30)
     if _CHECK_IN.search(before) and ("·" in name or not after.strip()):
         role = Role.CHECK_IN
-    elif _ASIDE_BEFORE.search(before) or _ASIDE_AFTER.match(after):
+    elif _ASIDE_BEFORE.search(before) or _ASIDE_AFTER.match(after) or (before.endswith("从") and _LEAVING.match(after)):
         role = Role.ASIDE
     elif layout.in_hashtag(start):
         role = Role.TOPIC
@@ -147,7 +149,7 @@ def _plain_names() -> AhoCorasick:
 
 
 # What makes a match part of a longer word or name: 晚上海水, 入海口, 四川路, @北京小王.
-_RUNS_ON_FROM = re.compile(r"(?:[晚早马路加入出沿冲平]|via[ .]?|来源[:：]“?)$|[@L《][^ ：:，,》]*$")
+_RUNS_ON_FROM = re.compile(r"(?:[晚早马路加入出沿冲平漫]|[东西南北][向往]|via[ .]?|来源[:：]“?)$|[@L《][^ ：:，,》]*$")
 _RUNS_ON_TO = re.compile(
     r"[东西南北中]?(?:路(?![面上段边况])|街(?![头道上])|大[道街学])|[人话菜籍时]|大?(?:酒店|酒家|饭店|宾馆|大厦|银行)|"
     r"天气|发布”|广播|交通广播|电台|[^ ，。]{0,8}的(?:微博|秒拍)"
@@ -165,4 +167,14 @@ def _untagged(layout: Layout, spans: Sequence[Span], tagged: Sequence[Name]) -> 
         if layout.text.endswith("交警", start, end):
             yield _body(layout, Span(start, end, "org"))
         elif not _RUNS_ON_TO.match(layout.after(end, 12)):
-            yield _place(layout, start, end, None)
+            naming = _place(layout, start, end, None)
+            yield replace(naming, address=_doubted(naming.address)) if end - start == 2 else naming
+
+
+def _doubted(address: Address) -> Address:
+    """Two characters may spell a city by chance, as in 七八天水, so it must fit the text's other places."""
+    needs = (
+        (code, max(need, Need.NO_RIVAL) if gazetteer().is_local(code) and not code.endswith("0000") else need)
+        for code, need in address.candidates
+    )
+    return replace(address, candidates=tuple(needs))

@@ -7,7 +7,7 @@ from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.names import names
 from extraction.grounding.places.spots import endings
 
-_BRAND = re.compile(r"大?(?:酒店|酒家|饭店|宾馆|大厦|商城|银行)")  # any city may have a 广州大酒店
+_BRAND = re.compile(r"大?(?:酒店|酒家|饭店|宾馆|大厦|商城|银行|公园|花园)")  # any city may have a 广州大酒店
 
 
 class Need(IntEnum):
@@ -27,7 +27,9 @@ def need_of(code: str, word: str, short: bool, rest: str) -> Need:
         return Need.NO_RIVAL if not short else Need.CITY if rest else Need.PROVINCE
     if short and _BRAND.match(rest):
         return Need.PROVINCE
-    if short and rest.endswith("机场") and precision == "county":
+    if short and precision == "county" and (rest.endswith("机场") or (word.endswith("湖") and not rest)):
+        return Need.NO_RIVAL  # 郑州 has a 龙子湖, and 蚌埠 a 龙子湖区
+    if short and precision == "city" and rest == "收费站":
         return Need.NO_RIVAL
     if short and rest and precision in ("county", "country", "sea"):
         is_borrowed = rest in endings("generic") and not rest.endswith(("站", "机场"))  # 珠海 has a 石景山隧道

@@ -13,6 +13,7 @@ from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.namings import Role, checked_in, find_namings
 from extraction.grounding.places.own import OwnPlaces
+from extraction.grounding.places.senders import without_senders
 from extraction.grounding.places.settings import find_home, gather
 from extraction.grounding.places.sites import Sites
 from extraction.grounding.places.surroundings import Spot, Surroundings
@@ -64,6 +65,7 @@ def locate(
     layout = Layout(text)
     namings = find_namings(layout, spans, own) + ([checked_in(layout, fold(check_in))] if check_in else [])
     codes = settle(layout, namings, parse(fold(ip_region)).outermost if ip_region else None)
+    namings = without_senders(layout, namings, codes)
     home = find_home(namings, codes)
     ties = Ties(layout, gather(layout, namings, codes, home), home)
     totals, doubts = Totals(layout, ties, home), Doubts(layout, namings, codes)

@@ -14,7 +14,7 @@ _ZONE = re.compile(  # a zone that is no division, a stray word, or a list's num
 )
 _AFTERWORD = re.compile(
     r"(?:附近|一带|周边|区域|沿线|全线|辅[道路]|[上中下]游|(?<=[河江溪])(?:流域|干流)|[左右两沿东西南北]岸|[以往向][东西南北]|"
-    r"[东西南北]{1,2}(?:[侧端角门延行段]|半幅|向[东西南北])?|中段|\d+米|[kK][\d+\-kK至]+[处段]?|(?<=[口桥])[处下]|"
+    r"[东西南北]{1,2}(?:[侧端角门延行段]|半幅|向[东西南北])?|中段|\d+米|[kK][\d+\-kK至]+[处段]?|(?<=[口桥])[处下]|(?<=桥)桥|(?<=立交)[上下]桥|"
     r"门[口前]|一层|(?<=站)[A-N]\d?出?入?口|(?<=[道桥交站])[东西南北]?[出入]?口(?<!道口)|(?<=[路街道环速桥])段|[·,，])$"
 )
 _FLAT = re.compile(r"(?<=..)(?<!\d)\d+(?:号楼|栋|单元).*")
@@ -22,7 +22,7 @@ _UNUSABLE = re.compile(r"\d{5}|^\d+路$|[+/@#\n。，,：:；;！!？?、]")  # 
 _UNSPOKEN = str.maketrans("", "", ' “”"「」')
 _METRO = re.compile(r"(?:地铁|轨道交通)?(\d{1,2}|[一二三四五六七八九十])号线")
 _METRO_STATION = re.compile(r"(?:地铁|(?:地铁)?.{1,2}号线)(?!.{1,2}号线)(..+?)(?:地铁)?站")
-_JOINT = re.compile(r"(?:辅[路道])?[与和及跟×xX*\-—~/ ]{0,2}")
+_JOINT = re.compile(r"(?:辅[路道])?(?:[与及跟×xX*\-—~/ ]|(?<![与和及跟])和(?![平谐])){0,2}")
 _MEETING = re.compile(r"的?(?:[东西南北]?(?:交叉路?口|交叉处?|交[汇会]处?|交口|十字(?:路?口)?|丁字路?口|路?口))?")
 _ROAD_GOES_ON = re.compile(r"(?:[东西南北中]?(?:路|大街|大道)|公路|快速路|高速|高架|线)(?!口)")
 _BRACKET = re.compile("[()（）]")
@@ -91,8 +91,6 @@ def _crossing(name: str) -> str | None:
         pair = _PAIR.fullmatch(name)  # 中州国基交叉口
         return crossing_of(pair[1] + "路", pair[2] + "路") if pair and not is_road(pair[1] + pair[2]) else None
     start = _end(_JOINT, name, first)
-    if name.startswith("和平", first):
-        start = first
     second = _road_end(name, start)
     if not second or re.search("[至到]", name) or name[:first] == name[start:second]:
         return None

@@ -1,5 +1,6 @@
 """Find the division that each specific place of a document lies in."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import Struct
@@ -15,6 +16,7 @@ from extraction.records import Place, Span
 _NEAR = 60  # characters, within which a division still governs the names after it
 _FAR = 150  # beyond which it says no more than the document's home does
 _ADJOINING = 8  # and a township, which is soon left
+_NEXT_ENTRY = re.compile(rf"{NEXT_ITEM.pattern}|\d{{11}}")  # in a list of contacts, each has a phone
 
 
 class Spot(Struct, frozen=True):
@@ -58,7 +60,8 @@ class Surroundings:
             return None, False
         is_last = last and setting and setting.start <= last.start < setting.end
         if last and is_last and not last.address.spot and self._governs(last, naming):
-            return code if naming.start - last.end <= _ADJOINING else code[:6], True
+            is_left = naming.start - last.end > _ADJOINING and gazetteer().precision(code) == "township"
+            return gazetteer().lineage(code)[1] if is_left else code, True
         broad = self._broadly(code, opening)
         # 开封北站 says nothing of the next station, but 新乡市学院路 does of the next road.
         is_lent = setting and setting.spot and not (last and is_last and _is_an_address(last))
@@ -71,10 +74,10 @@ class Surroundings:
     def _governs(self, division: Naming, spot: Naming) -> bool:
         in_reach = spot.start - division.end <= _NEAR and division.start in self._layout.sentence(spot.start)
         is_listed = self._layout.text.startswith("、", division.end)  # beside the spot, and not around it
-        return in_reach and not is_listed and not NEXT_ITEM.search(self._layout.text, division.end, spot.start)
+        return in_reach and not is_listed and not _NEXT_ENTRY.search(self._layout.text, division.end, spot.start)
 
     def _is_left_behind(self, named: int, now: int) -> bool:
-        return now - named > _FAR or bool(NEXT_ITEM.search(self._layout.text, named, now))
+        return now - named > _FAR or bool(_NEXT_ENTRY.search(self._layout.text, named, now))
 
     def _broadly(self, code: str, opening: Collection[str | None]) -> str:
         """Its city, unless the whole document is about its county. Roads run out of a district, which must open it."""

@@ -52,11 +52,18 @@ def test_a_crossing_has_one_name(name):
     assert standard(name) == "建设路与文化路交叉口"
 
 
+def test_in_a_list_of_contacts_a_city_ends_with_its_entry():
+    assert sites("#<河南>#<郑州>车队。老王在<焦作> 小李13800000000<文化路>积水") == "河南省/文化路"
+
+
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
         ("北三环东路", "北三环东路"),
         ("北三环和平路", "北三环与和平路交叉口"),
+        ("文化路与和谐大街", "和谐大街与文化路交叉口"),
+        ("青禾桥桥下", "青禾桥"),
+        ("青禾立交下桥口", "青禾立交"),
         ("文化路建设路口铁路涵洞", "建设路与文化路交叉口涵洞"),
         ("文化路北段", "文化路"),
         ("柳树村路段", "柳树村"),
