@@ -9,6 +9,7 @@ from click.core import ParameterSource
 
 from app.commands import options
 from app.printing.terminal import print_json, print_table, printable, progress_bars, say
+from kg.photos.street_views import StreetViews
 from kg.workspace.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -64,34 +65,30 @@ def locate(
     It needs the `photos` extra. A file that belongs to a post of the workspace is sought near the post's place, and
     moves the post's events to its point. With no file, the references are indexed.
     """
-    from kg.photos import areas
-    from kg.photos.locating import Photos
-    from kg.photos.street_views import StreetViews
-    from kg.places.atlas import Atlas
-    from kg.places.files import read_places
-
     if not near and (sampling_points or places):
         raise click.UsageError("--sampling-points and --places go with --near.")
     if forget and not (files or post):
         raise click.UsageError("Give the files to --forget, or their --post.")
     named = click.get_current_context().get_parameter_source("workspace") is ParameterSource.COMMANDLINE
-    photos = Photos(workspace.path if named or post or forget or workspace.has_graph() else None, post=post)
-    atlas = Atlas(read_places(places)) if places else photos.atlas
+    if named and not workspace.has_graph():
+        raise click.UsageError(f"No workspace is at {workspace.path}. Check the path, or run `stormchain build`.")
+    photos = workspace.photos
     if forget:
-        say(f"Points forgotten: {photos.forget(files)}")
+        say(f"Points forgotten: {photos.forget(files, post=post)}")
     elif near and sampling_points:
-        _print_points(areas.sampling_points(near, atlas), as_json=as_json)
+        _print_points(photos.sampling_points(near, places=places), as_json=as_json)
     elif not references:
         raise click.UsageError("Give --references, a folder of street photos whose points are known.")
     else:
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # a broken video gets one line of ours
         os.environ.setdefault("OPENCV_LOG_LEVEL", "OFF")
-        area = areas.area_named(near, atlas) if near else None
         with progress_bars() as progress:
             views = StreetViews(references, progress=progress, **search)
             if not files:
                 views.index()
-            answers = photos.locate(files, views, near=area, matches=matches, progress=progress)
+            answers = photos.locate(
+                files, views, near=near, places=places, post=post, matches=matches, progress=progress
+            )
         for problem in views.left_out[:3]:
             say(printable(f"Left out {problem}"), style="yellow", stderr=True)
         if views.left_out or not files:

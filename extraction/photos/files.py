@@ -20,6 +20,8 @@ class UnreadableError(StormChainError):
 def photos_and_videos(paths: Iterable[Path]) -> list[Path]:
     found: dict[Path, None] = {}
     for path in paths:
+        if not path.exists():
+            raise StormChainError(f"{path}: no such file or folder. Check the path.")
         files = files_under(path) if path.is_dir() else [path]
         if not (pictures := [file for file in files if file.suffix.lower() in PHOTOS + VIDEOS]):
             raise StormChainError(f"{path}: no photo or video. Give files that end in {', '.join(PHOTOS + VIDEOS)}.")

@@ -1,7 +1,5 @@
 """Street photos whose points are known, from an index CSV or from their own EXIF tags."""
 
-import csv
-import io
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -14,14 +12,11 @@ from extraction.grounding.places.geodesy import Point, System, to_wgs84
 from extraction.photos.files import PHOTOS, UnreadableError
 from extraction.photos.index import Index
 from extraction.photos.pictures import opened
-from extraction.reading.files import decode, files_under
+from extraction.point_tables import LAT, LON, PointTable, cell
+from extraction.reading.files import files_under
 from ontology.errors import StormChainError
 
-_COLUMNS = (
-    ("file", "filename", "path", "image", "photo", "文件", "文件名", "图片"),
-    ("lon", "lng", "longitude", "经度"),
-    ("lat", "latitude", "纬度"),
-)
+_FILE = ("file", "filename", "path", "image", "photo", "文件", "文件名", "图片")
 
 
 class Reference(NamedTuple):
@@ -57,28 +52,19 @@ def read_references(folder: Path, system: System, index: Index) -> References:
     return found
 
 
-def _rows(table: Path) -> Iterator[tuple[Path, Point]]:
-    """Nothing, for a table that does not name files."""
-    text = decode(table.read_bytes(), str(table)).lstrip("\ufeff")
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # so an unclosed quote is reported as its row
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    header = [name.strip().lower() for name in next(rows, [])]
-    columns = [next((header.index(name) for name in names if name in header), -1) for names in _COLUMNS]
-    if columns[0] < 0:
+def _rows(path: Path) -> Iterator[tuple[Path, Point]]:
+    """Nothing, for a table that does not name files. A camera with no signal writes zeros."""
+    table = PointTable(path)
+    if not table.has(_FILE):
         return
-    if -1 in columns:
-        raise StormChainError(f"{table}: the columns lon and lat must stand beside {header[columns[0]]}.")
-    for cells in rows:
-        name, lon, lat = ("".join(cells[column : column + 1]).strip() for column in columns)
-        if not (lon or lat):
-            continue
-        file, point = table.parent / name.replace("\\", "/"), _point(lon, lat)
-        if not point:
-            raise StormChainError(f"{table}, row {rows.line_num}: {lon}, {lat} is not a lon and lat. Give degrees.")
+    if not (table.has(LON) and table.has(LAT)):
+        raise StormChainError(f"{path}: the columns lon and lat must stand beside the files' names.")
+    for where, cells, point in table.rows():
+        file = path.parent / cell(cells, _FILE).replace("\\", "/")
         if not file.is_file():
-            raise StormChainError(f"{table}, row {rows.line_num}: there is no file {file}. Mend or delete the row.")
-        yield file, point
+            raise StormChainError(f"{where}: there is no file {file}. Mend or delete the row.")
+        if any(point):
+            yield file, point
 
 
 def _inspect(file: Path) -> bytes:
@@ -93,18 +79,9 @@ def _tagged_point(tags: Mapping[int, Any]) -> Point | None:
     with suppress(KeyError, TypeError, ValueError, ZeroDivisionError):
         lon = _degrees(*tags[GPS.GPSLongitude]) * (-1 if tags.get(GPS.GPSLongitudeRef) == "W" else 1)
         lat = _degrees(*tags[GPS.GPSLatitude]) * (-1 if tags.get(GPS.GPSLatitudeRef) == "S" else 1)
-        return _point(lon, lat)
+        return (lon, lat) if (lon or lat) and abs(lon) <= 180 and abs(lat) <= 90 else None
     return None
 
 
 def _degrees(degrees: float, minutes: float, seconds: float) -> float:
     return round(float(degrees) + float(minutes) / 60 + float(seconds) / 3600, 7)
-
-
-def _point(lon: str | float, lat: str | float) -> Point | None:
-    """A camera with no signal writes zeros."""
-    with suppress(ValueError):
-        point = float(lon), float(lat)
-        if any(point) and abs(point[0]) <= 180 and abs(point[1]) <= 90:
-            return point
-    return None

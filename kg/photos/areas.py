@@ -11,6 +11,7 @@ import shapely
 
 from extraction.grounding.places.extents import may_hold
 from extraction.grounding.places.geodesy import METRES_A_DEGREE, Point
+from extraction.point_tables import degrees
 from extraction.records import Place
 from kg.nesting import division
 from kg.places.atlas import Atlas
@@ -68,21 +69,19 @@ def area_of(place: Place, atlas: Atlas) -> Area:
     return Division(division(place).code)
 
 
-def area_named(words: str, atlas: Atlas) -> Area:
-    """From what a user types: a place, or lon,lat."""
-    if not (pair := _PAIR.fullmatch(words)):
-        return area_of(atlas.find(words), atlas)
-    lon, lat = map(float, pair.groups())
-    if abs(lon) > 180 or abs(lat) >= 90:
-        raise StormChainError(f"{words} is not a longitude and a latitude. Give degrees, lon first.")
-    return Vicinity((lon, lat))
+def area_named(near: str | Point, atlas: Atlas) -> Area:
+    """From what a user gives: a place, or a longitude and a latitude."""
+    if not isinstance(near, str):
+        return Vicinity(degrees(*near, "near"))
+    pair = _PAIR.fullmatch(near)
+    return Vicinity(degrees(pair[1], pair[2], "--near")) if pair else area_of(atlas.find(near), atlas)
 
 
-def sampling_points(words: str, atlas: Atlas) -> list[Point]:
+def sampling_points(near: str | Point, atlas: Atlas) -> list[Point]:
     """Where the paper would fetch street views for a place."""
-    area = area_named(words, atlas)
+    area = area_named(near, atlas)
     if isinstance(area, Vicinity) and (points := area.sampling_points(atlas.roads().values())):
         return points
     raise StormChainError(
-        f"No road is known at {words}. Name a road or spot, and give --places a map of roads (OSM or GeoJSON)."
+        f"No road is known at {near}. Name a road or spot, and give --places a map of roads (OSM or GeoJSON)."
     )

@@ -1,18 +1,21 @@
 """Locate files, each near the place of its post, and keep what was found in the workspace."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable
 from hashlib import file_digest
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
+from extraction.grounding.places.geodesy import Point
 from extraction.photos.files import UnreadableError, photos_and_videos
-from kg.photos.areas import Area, area_of
+from kg.photos.areas import area_named, area_of, sampling_points
 from kg.photos.posts import Posts
 from kg.photos.refining import PHOTO, Sighting, scenes
-from kg.photos.street_views import StreetViews
+from kg.photos.street_views import AnyPath, StreetViews
 from kg.places.atlas import Atlas
+from kg.places.files import read_places
 from kg.sources import Record
 from kg.workspace.building import current_records, rederive
 from kg.workspace.folder import Folder
@@ -20,6 +23,8 @@ from kg.workspace.summary import Progress, silent
 
 if TYPE_CHECKING:
     from extraction.photos.locator import Fix
+
+Files = AnyPath | Iterable[AnyPath]  # photos, videos, or folders of them
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -39,62 +44,80 @@ class Answer(msgspec.Struct, frozen=True):
 
 
 class Photos:
-    """The photos of a workspace's posts. With no workspace, files are only located."""
+    """The photos of a workspace's posts. Where no workspace has been built, files are only located."""
 
-    def __init__(self, workspace: Path | None = None, *, post: str | None = None) -> None:
-        """`post` is the id of the post that every file belongs to. Otherwise each file's name says."""
-        self._folder = Folder(workspace) if workspace else None
-        records, knowledge = current_records(self._folder) if self._folder else ([], None)
-        self.atlas = knowledge.atlas if knowledge else Atlas()
-        self._posts = Posts(records)
-        self._chosen = self._posts.with_id(post) if post else []
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
 
     def locate(
         self,
-        paths: Sequence[Path],
-        views: StreetViews,
+        files: Files,
+        references: AnyPath | StreetViews,
         *,
-        near: Area | None = None,
-        matches: Path | None = None,
+        near: str | Point | None = None,
+        places: AnyPath | None = None,
+        post: str | None = None,
+        matches: AnyPath | None = None,
         progress: Progress = silent,
     ) -> list[Answer]:
-        """An answer for each file and post of it. `matches` is a folder for pictures of the matches."""
-        showings, answers, sightings = list(self._showings(paths)), [], {}
-        for done, (file, post) in enumerate(showings):
+        """An answer for each file and post of it. The options are those of `stormchain locate`.
+
+        `post` is the id of the post that every file belongs to. Otherwise each file's name says.
+        `matches` is a folder for pictures of the matches. Without it, none is drawn.
+        """
+        posts, atlas = self._stored(required=bool(post))
+        chosen = [area_named(near, _with_places(atlas, places))] if near else []
+        showings, answers, sightings = _showings(files, posts, post), [], {}
+        views = references if isinstance(references, StreetViews) else StreetViews(references, progress=progress)
+        for done, (file, record) in enumerate(showings):
             progress("Locating", done, len(showings))
-            areas = [area_of(place, self.atlas) for place in scenes(post.reading)] if post else []
-            answer = Answer(_printable(file), post and post.document.id)
+            areas = [area_of(place, atlas) for place in scenes(record.reading)] if record else []
+            answer = Answer(_printable(file), record and record.document.id)
             try:
-                fix = views.find(file, [near] if near else areas)
+                fix = views.find(file, chosen or areas)
             except UnreadableError as error:
                 answers.append(msgspec.structs.replace(answer, declined="unreadable", error=_printable(error)))
                 continue
             if isinstance(fix, str):
                 answers.append(msgspec.structs.replace(answer, declined=fix))
                 continue
-            answers.append(_located(answer, fix, _draw(file, fix, matches) if matches else None))
-            if post:
-                sightings[_key(post, file)] = msgspec.json.encode(Sighting(fix.confidence, fix.point))
-        if self._folder and sightings:
+            answers.append(_located(answer, fix, _draw(file, fix, Path(matches)) if matches else None))
+            if record:
+                sightings[_key(record, file)] = msgspec.json.encode(Sighting(fix.confidence, fix.point))
+        if sightings:
             rederive(self._folder, lambda records: records.attach(PHOTO, sightings), progress=progress)
         return answers
 
-    def forget(self, paths: Sequence[Path]) -> int:
-        """Drop the points of these files, or with no files all those of the chosen post. Say how many there were."""
-        if not self._folder:
-            return 0
-        starts = [_key(post, file) for file, post in self._showings(paths) if post]
+    def forget(self, files: Files = (), *, post: str | None = None) -> int:
+        """Drop the points of these files, or with no files all those of the post. Say how many there were."""
+        posts, _ = self._stored(required=True)
+        starts = [_key(record, file) for file, record in _showings(files, posts, post) if record]
+        wanted = tuple(record.key for record in posts.with_id(post)) if post and not files else tuple(starts)
         with self._folder.reading() as stored:
-            wanted = tuple(starts if paths else (post.key for post in self._chosen))
             keys = [key for key in stored.attached(PHOTO) if key.startswith(wanted)]
         if keys:
             rederive(self._folder, lambda records: records.detach(PHOTO, keys))
         return len(keys)
 
-    def _showings(self, paths: Sequence[Path]) -> Iterator[tuple[Path, Record | None]]:
-        for file in photos_and_videos(paths):
-            posts: Sequence[Record | None] = self._chosen or self._posts.showing(file)
-            yield from ((file, post) for post in posts or [None])
+    def sampling_points(self, near: str | Point, *, places: AnyPath | None = None) -> list[Point]:
+        """Points 5 m apart on the roads at a place, where the paper would fetch street views."""
+        return sampling_points(near, _with_places(self._stored(required=False)[1], places))
+
+    def _stored(self, *, required: bool) -> tuple[Posts, Atlas]:
+        if not (required or self._folder.has_graph()):
+            return Posts([]), Atlas()
+        records, knowledge = current_records(self._folder)
+        return Posts(records), knowledge.atlas
+
+
+def _with_places(atlas: Atlas, file: AnyPath | None) -> Atlas:
+    return Atlas(read_places(Path(file))) if file else atlas
+
+
+def _showings(files: Files, posts: Posts, post: str | None) -> list[tuple[Path, Record | None]]:
+    chosen = posts.with_id(post) if post else []
+    found = photos_and_videos(map(Path, [files] if isinstance(files, str | PathLike) else files))
+    return [(file, record) for file in found for record in chosen or posts.showing(file) or [None]]
 
 
 def _located(answer: Answer, fix: "Fix", picture: Path | None) -> Answer:

@@ -1,7 +1,5 @@
 """Read the user's own places from CSV, GeoJSON or an OpenStreetMap extract."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,25 +13,22 @@ from extraction.grounding.places.addresses import parse
 from extraction.grounding.places.extents import may_hold
 from extraction.grounding.places.geodesy import Point, System, to_wgs84
 from extraction.grounding.places.own import Entry, Line
+from extraction.point_tables import Cells, PointTable, cell, degrees
 from extraction.reading.files import decode
 from kg.places.shapes import joined, outline
 from kg.places.systems import Systems
 from ontology.errors import StormChainError
 
-_COLUMNS = {
-    "name": ("name", "名称", "地名", "地点", "name:zh"),
-    "lon": ("lon", "lng", "long", "longitude", "x", "经度"),
-    "lat": ("lat", "latitude", "y", "纬度"),
-    "aliases": ("aliases", "alias", "alt_name", "别名"),
-    "division": ("division", "adcode", "county_code", "行政区", "行政区划", "行政区划代码"),
-}
+_NAME = ("name", "名称", "地名", "地点", "name:zh")
+_ALIASES = ("aliases", "alias", "alt_name", "别名")
+_DIVISION = ("division", "adcode", "county_code", "行政区", "行政区划", "行政区划代码")
 _LEVELS = ("province", "省", "省份", "city", "市", "城市", "county", "district", "区县", "县")
 _OSM = (".osm", ".pbf", ".osm.gz", ".osm.bz2")
 
 
 class _Row(NamedTuple):
     where: str
-    cells: Mapping[str, str]
+    cells: Cells
     point: Point | None
     lines: list[Line]
 
@@ -42,7 +37,7 @@ def read_places(path: Path, crs: str | None = None) -> list[Entry]:
     """The entries, in WGS84. A row with no name or no coordinates is passed over. See `Systems` for `crs`."""
     systems = Systems(crs)
     try:
-        rows = (row for row in _rows(path) if _cell(row.cells, "name") and (row.point or row.lines))
+        rows = (row for row in _rows(path) if cell(row.cells, _NAME) and (row.point or row.lines))
         entries = list(joined(_entry(row, systems.of(row.cells, row.where)) for row in rows))
     except OSError as error:
         raise StormChainError(f"{path}: {error.strerror}. Check the path of the places.") from error
@@ -55,7 +50,7 @@ def read_places(path: Path, crs: str | None = None) -> list[Entry]:
 def _rows(path: Path) -> Iterator[_Row]:
     name = path.name.lower()
     if name.endswith((".csv", ".tsv")):
-        return _table_rows(decode(path.read_bytes(), str(path)), path)
+        return (_Row(*row, []) for row in PointTable(path).rows())
     if name.endswith((".geojson", ".json")):
         return _feature_rows(_features(decode(path.read_bytes(), str(path)), path), path)
     if name.endswith(_OSM):
@@ -63,22 +58,6 @@ def _rows(path: Path) -> Iterator[_Row]:
 
         return _feature_rows(osm_features(path.resolve(strict=True)), path)
     raise StormChainError(f"{path}: not a file of places. Give a .csv, .geojson, .osm or .osm.pbf file.")
-
-
-def _table_rows(text: str, path: Path) -> Iterator[_Row]:
-    delimiter = max(",\t;", key=text.partition("\n")[0].count)
-    reader = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter, restval="", strict=True)
-    try:
-        for row in reader:
-            where, cells = f"{path}, row {reader.line_num}", _plain(row)
-            lon, lat = _cell(cells, "lon"), _cell(cells, "lat")
-            if any(row.get(None, ())):
-                raise StormChainError(f"{where}: more cells than columns. Put quotes round a cell with a comma.")
-            yield _Row(where, cells, (float(lon), float(lat)) if lon or lat else None, [])
-    except (ValueError, csv.Error) as error:
-        raise StormChainError(
-            f"{path}, row {reader.line_num}: cannot be read ({error}). Give lon and lat as decimal degrees."
-        ) from error
 
 
 def _features(text: str, path: Path) -> list[object]:
@@ -100,31 +79,20 @@ def _feature_rows(features: Iterable[object], path: Path) -> Iterator[_Row]:
                     raise StormChainError(f"{where}: its geometry is not valid. Mend or delete it.") from error
 
 
-def _plain(row: Mapping[str | None, object]) -> dict[str, str]:
-    texts = {key: ";".join(map(str, cell)) if isinstance(cell, list) else cell for key, cell in row.items()}
-    return {
-        key.strip(" \ufeff").lower(): "" if cell is None else str(cell).strip() for key, cell in texts.items() if key
-    }
-
-
-def _cell(cells: Mapping[str, str], column: str) -> str:
-    return next(filter(None, map(cells.get, _COLUMNS[column])), "")
+def _plain(properties: Mapping[str, object]) -> Cells:
+    texts = {key: ";".join(map(str, value)) if isinstance(value, list) else value for key, value in properties.items()}
+    return {key.strip().lower(): "" if value is None else str(value).strip() for key, value in texts.items()}
 
 
 def _entry(row: _Row, system: System) -> Entry:
     def converted(point: Point) -> Point:
-        lon, lat = point
-        if not (abs(lon) <= 180 and abs(lat) <= 90):
-            raise StormChainError(
-                f"{row.where}: {lon}, {lat} is not a longitude and a latitude. Give degrees, lon first."
-            )
-        return to_wgs84(lon, lat, system)
+        return to_wgs84(*degrees(*point, row.where), system)
 
     lines = tuple(tuple(map(converted, line)) for line in row.lines)
-    aliases = tuple(filter(None, map(str.strip, re.split("[|;；,，、]", _cell(row.cells, "aliases")))))
-    named = _cell(row.cells, "division") or "".join(dict.fromkeys(row.cells.get(level, "") for level in _LEVELS))
+    aliases = tuple(filter(None, map(str.strip, re.split("[|;；,，、]", cell(row.cells, _ALIASES)))))
+    named = cell(row.cells, _DIVISION) or "".join(dict.fromkeys(row.cells.get(level, "") for level in _LEVELS))
     point = converted(row.point) if row.point else lines[0][0]
-    return Entry(_cell(row.cells, "name"), point, aliases, _division(named, point), lines)
+    return Entry(cell(row.cells, _NAME), point, aliases, _division(named, point), lines)
 
 
 def _division(named: str, point: Point) -> str:

@@ -22,7 +22,7 @@ class Systems:
 
     def __init__(self, crs: str | None) -> None:
         column, _, pairs = (crs or "").partition(":")
-        self._whole = _system(crs or "")
+        self._whole = system_named(crs or "")
         self._column = None if self._whole else column.strip().lower() or None
         self._values = {
             value.strip(): _required(system, "--crs")
@@ -38,7 +38,7 @@ class Systems:
         value = row.get(self._column or next((column for column in _COLUMNS if column in row), ""), "")
         self._unused.discard(value)
         if self._values:
-            return self._values.get(value) or _system(value) or "wgs84"
+            return self._values.get(value) or system_named(value) or "wgs84"
         return _required(value, where) if value else "wgs84"
 
     def check_used(self, source: str) -> None:
@@ -47,13 +47,13 @@ class Systems:
             raise StormChainError(f"{source}: no row has {min(self._unused)!r} as its {self._column}. Mend --crs.")
 
 
-def _system(name: str) -> System | None:
+def system_named(name: str) -> System | None:
     plain = re.sub(r"[\W_]|坐标系?", "", name.lower())
     return next((system for system, names in _NAMES.items() if plain in names), None)
 
 
 def _required(name: str, where: str) -> System:
-    if system := _system(name):
+    if system := system_named(name):
         return system
     raise StormChainError(
         f"{where}: {name!r} is not wgs84, gcj02 or bd09. Name one, or give --crs COLUMN:VALUE=gcj02 for such rows."

@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 from app.cli import cli
 from extraction.grounding.places.geodesy import metres
-from stormchain import Workspace
+from stormchain import StormChainError, StreetViews, Workspace
 
 POINTS = "MATCH (:Event)-[:LOCATED_IN]->(p:Place {level: 'photo'}) RETURN DISTINCT p.lon AS lon, p.lat AS lat"
 
@@ -52,6 +52,29 @@ def test_near_narrows_the_search_and_a_file_is_not_its_own_reference(drawn):
     assert "no match" in locate("streets/1-0.jpg", "--near", "{},{}".format(*drawn.point(1000))).stdout
     assert "no references there" in locate("streets/1-0.jpg", "--near", "广州市").stdout
     assert json.loads(locate("streets/1-0.jpg", "--json").stdout)[0]["reference"].endswith("1-10.jpg")
+
+
+def test_python_locates_a_file_with_no_workspace_and_draws_nothing_unasked(drawn, tmp_path):
+    drawn.save(drawn.photo(1, 9), tmp_path / "a.jpg")
+    (answer,) = Workspace().photos.locate("a.jpg", StreetViews("streets", index="index.sqlite"), near=drawn.point(9))
+    assert metres((answer.lon, answer.lat), drawn.point(9)) < 4
+    assert sorted(path.name for path in tmp_path.iterdir() if path.is_dir()) == ["streets"]
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: Workspace().photos.locate("a.jpg", "."), "a.jpg: no such file"),
+        (lambda: Workspace().photos.locate([], ".", near=(34.7, 113.6)), "lon first"),
+        (lambda: Workspace().photos.forget(post="1"), "workspace"),
+        (lambda: StreetViews("streets"), "no such folder"),
+        (lambda: StreetViews(".", crs="wgs48"), "no coordinate system"),
+        (lambda: StreetViews(".", method="loftr"), "sift or paper"),
+    ],
+)
+def test_python_refuses_a_bad_argument_by_name(call, cause):
+    with pytest.raises(StormChainError, match=cause):
+        call()
 
 
 def test_a_photo_moves_its_posts_events_until_it_is_forgotten(drawn, tmp_path):
