@@ -11,6 +11,7 @@ from pyoxigraph import NamedNode, RdfFormat, Triple
 from ontology.compiling import compile_schema
 from ontology.errors import StormChainError
 from ontology.files import SHIPPED, read_triples
+from ontology.mending import mended
 from ontology.schema import Schema
 from ontology.statements import Statement, statements
 from ontology.terms import Terms, read_terms
@@ -61,7 +62,7 @@ def read_ontology(source: Path | bytes) -> Ontology:
     if source == SHIPPED:
         return shipped()
     try:
-        ontology = Ontology(read_triples(source))
+        ontology = Ontology(mended(read_triples(source), shipped().terms))
         _ = ontology.schema
     except StormChainError as error:
         raise StormChainError(f"{source if isinstance(source, Path) else 'The ontology'}: {error}") from error

@@ -48,6 +48,11 @@ class EventClass:
     added_wordings: frozenset[str] = frozenset()  # those that the tagger never learnt for this class
     own: bool = False  # the user's, and no kind of anything that the tagger knows
 
+    @property
+    def is_new(self) -> bool:
+        """Whether a text can name it, and only by wordings that the tagger never learnt for it."""
+        return bool(self.wordings) and self.added_wordings.issuperset(self.wordings)
+
 
 @dataclass(frozen=True)
 class Schema:

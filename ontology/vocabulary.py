@@ -27,4 +27,4 @@ TYPE = RDF("type")
 
 
 def local_name(iri: NamedNode) -> str:
-    return unquote(re.split("[#/]", iri.value.rstrip("#/"))[-1])
+    return unquote(re.split("[#/:]", iri.value.rstrip("#/"))[-1])

@@ -11,6 +11,7 @@ from extraction.sentences import sentences
 _REACH = 80  # characters: a cue further off is about something else, and this keeps the work linear
 _RUMOUR_REACH = 24
 _CLAUSE_BREAK = re.compile("[，,；;。！？#【】]")
+_CLOSE = re.compile("[，,]?[^，,；;。！？、!?#【】\n0-9]{0,6}")
 _CUE_GAP = 10  # between a cause and its cue there is room for a storm's name: 受台风“山竹”影响
 
 _CUES = {
@@ -24,6 +25,11 @@ def is_lookalike(text: str, start: int, end: int) -> bool:
     """Whether a wording is only part of something else, as in 搜救犬 or 泪水决堤."""
     words = _CUES["lookalike"]
     return text.endswith(words["before"], 0, start) or text.startswith(words["after"], end)
+
+
+def follows_closely(text: str, end: int, start: int) -> bool:
+    """Whether only a few words, and one comma at most, lie between an event and a figure."""
+    return _CLOSE.fullmatch(text, end, start) is not None
 
 
 def is_denied(text: str, span: Span) -> bool:

@@ -18,12 +18,16 @@ def untouched(old: Schema, new: Schema) -> Callable[[Document, Tagging, Reading]
     if _everywhere(old) != _everywhere(new):
         return lambda *_: False
     changed = AhoCorasick(sorted({wording for wording, *_ in _wordings(old) ^ _wordings(new)}))
+    kinds = (*old.classes.values(), *new.classes.values())
+    subjects = AhoCorasick([fold(wording) for kind in kinds if kind.is_new for wording in kind.wordings])
 
     @cache
     def are_unchanged(names: frozenset[str]) -> bool:
         return all(_of_class(old, name, names) == _of_class(new, name, names) is not None for name in names)
 
     def test(document: Document, tagging: Tagging, reading: Reading) -> bool:
+        if not tagging.relevant:  # it is read only for a new class
+            return not subjects.find_matches_as_indexes(fold(document.text))
         tagged = [old.successor(span.kind) or span.kind for span in tagging.spans if span.kind]
         if tagged != [new.successor(span.kind) for span in tagging.spans if span.kind]:
             return False
@@ -38,14 +42,15 @@ def _everywhere(schema: Schema) -> object:
     return schema.actions, schema.grades, schema.asset_endings, schema.classes[CYCLONE].label_zh
 
 
-def _wordings(schema: Schema) -> set[tuple[str, str, tuple[str, ...], bool, bool]]:
+def _wordings(schema: Schema) -> set[tuple[str, str, tuple[str, ...], tuple[bool, ...]]]:
     return {
-        (fold(wording), name, kind.ancestors, wording in kind.hidden_wordings, wording in kind.added_wordings)
+        (fold(wording), name, kind.ancestors, sort)
         for name, kind in schema.classes.items()
         for wording in kind.wordings
+        for sort in [(wording in kind.hidden_wordings, wording in kind.added_wordings, kind.is_new)]
     }
 
 
 def _of_class(schema: Schema, name: str, beside: frozenset[str]) -> object:
     kind = schema.classes.get(name)
-    return kind and (kind.properties, kind.ancestors, kind.may_cause & beside)
+    return kind and (kind.properties, kind.ancestors, kind.is_new, kind.may_cause & beside)

@@ -7,7 +7,7 @@ from ahocorasick_rs import AhoCorasick, MatchKind
 from msgspec.structs import replace
 
 from extraction.folding import fold
-from extraction.grounding.carving import carve
+from extraction.grounding.carving import carve, is_its_figure
 from extraction.grounding.cues import cued_causes, cued_status, is_denied, is_lifted, is_lookalike
 from extraction.records import Span, Tagging
 from extraction.word_vectors import word_vectors
@@ -23,6 +23,14 @@ class Wordings:
         self._hidden = {w for kind in kinds for w in map(fold, kind.hidden_wordings) if self._classes.get(w) is kind}
         self._added = {w for kind in kinds for w in map(fold, kind.added_wordings) if self._classes.get(w) is kind}
         self._automaton = AhoCorasick(list(self._classes), matchkind=MatchKind.LeftmostLongest)
+        self.new_classes = {kind.name for kind in kinds if kind.is_new}
+
+    def name_a_new_class(self, text: str) -> bool:
+        """Whether a text has a subject that the tagger never learnt, and so could not know to be relevant."""
+        if not self.new_classes:
+            return False
+        text = fold(text)
+        return any(m.kind in self.new_classes and self._stands_alone(m, text) for m in self._matches(text))
 
     def refine(self, folded_text: str, tagging: Tagging) -> Tagging:
         """The tagging, whose spans are in reading order, with what the wordings add to it."""
@@ -51,6 +59,10 @@ class Wordings:
                 unseen.add(carved.start)
             elif last - first == 1:
                 spans[first] = self._corrected(spans[first], match, folded_text)
+        for n in self._mere_figures(spans, matches, folded_text):
+            origins[n - 1] += origins.pop(n)
+            unseen.add(spans[n - 1].start)
+            del spans[n]
         spans = [_restated(self._classified(span, folded_text), folded_text) for span in spans]
         if not unseen:
             return replace(tagging, spans=tuple(spans))
@@ -69,6 +81,15 @@ class Wordings:
         if len(overlapped) == 1 and (self._is_a(match, overlapped[0]) or self._is_a(overlapped[0], match)):
             return None
         return carve(match, overlapped, matches)
+
+    def _mere_figures(self, spans: list[Span], matches: list[Span], text: str) -> list[int]:
+        """The indexes, last first, of the spans that only give the figure of a new class just before them."""
+        return [
+            n
+            for n in range(len(spans) - 1, 0, -1)
+            if (name := spans[n - 1].kind) in self.new_classes
+            and is_its_figure(spans[n], spans[n - 1], self._schema.classes[name], matches, text)
+        ]
 
     def _succeeded(self, span: Span) -> Span:
         """The tagger's class may since have been moved, renamed or removed."""

@@ -3,17 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import Literal
 
 from msgspec import Struct
+from pyoxigraph import Literal as Text
+from pyoxigraph import NamedNode
 
 from extraction.folding import fold
 from extraction.grounding.figures.units import COUNTERS, UNITS
 from ontology.links import ALLOWED, FORBIDDEN, TYPICAL
 from ontology.owl import Ontology, shipped
 from ontology.schema import ASSET, EVENT, Schema
-from ontology.terms import Terms
+from ontology.terms import Term, Terms
 from ontology.vocabulary import OWL, RDFS, TDCOM
 
 KNOWN_UNITS = sorted({unit for worth in (*UNITS.values(), *COUNTERS.values()) for unit in worth})
@@ -75,7 +77,11 @@ def _uncaused(terms: Terms, schema: Schema) -> Iterator[str]:
 
 def _names(terms: Terms, schema: Schema) -> Iterator[str]:
     named = [(terms.classes[name], _LABELS) for name in schema.classes]
-    for term, taken in [*named, *((term, _PROPERTIES) for term in terms.properties if term["unit"])]:
+    measured = [term for term in terms.properties if term["unit"]]
+    for first, second in pairwise(measured):
+        if first.name == second.name:
+            yield f"The properties {first.iri} and {second.iri} have the same name. Rename one of them."
+    for term, taken in [*named, *((term, _PROPERTIES) for term in measured)]:
         if term.name in taken:
             yield f"{term} has a name that the graph uses for itself. Change its IRI."
         elif not _NAME.fullmatch(term.name):
@@ -88,15 +94,24 @@ def _idle_links(terms: Terms, schema: Schema) -> Iterator[str]:
             for effect in term[link]:
                 if effect not in schema.classes and effect != EVENT:
                     yield f"{term} {link} {effect}, which is no event class. The link is ignored."
+        for relation, link in zip(("induces", "prompts"), ALLOWED, strict=True):
+            for effect in term[relation]:
+                yield f"{term} {relation} {effect} is ignored, since {relation} links individuals. Use {link}."
 
 
 def _strays(ontology: Ontology) -> Iterator[str]:
     roots = {term.name for term in shipped().terms.classes.values() if len(term.lineage) == 1}
     for term in ontology.terms.classes.values():
         if roots.isdisjoint(term.lineage) and (term.wordings or term.iri.value.startswith(TDCOM)):
-            yield f"{term} is not under {EVENT} or {ASSET}, so no text is searched for it. Give it a parent."
+            yield f"{term} is not under {EVENT} or {ASSET}, so no text is searched for it. {_to_place(term, ontology)}"
     for iri in ontology.missing_imports:
         yield f"The import {iri} is left out, since nothing is fetched. To use it, put its file in the same folder."
+
+
+def _to_place(stray: Term, ontology: Ontology) -> str:
+    known = {term.iri for term in ontology.terms.classes.values()} | {OWL("Thing")}
+    unknown = [parent for parent in stray.conditions if isinstance(parent, NamedNode | Text) and parent not in known]
+    return f"Its parent {unknown[0]} is no class here. Check that IRI." if unknown else "Give it a parent."
 
 
 def _idle_properties(ontology: Ontology) -> Iterator[str]:

@@ -53,7 +53,7 @@ class _Describer:
             yield Triple(geometry, GEO("asWKT"), point)
         for name, value in facts.items():
             if label in _OCCURRED and name in self._measured:
-                yield Triple(iri, self._measured[name], _literal(value))
+                yield Triple(iri, self._measured[name], _literal(float(str(value))))
             elif label == "TyphoonState" and name in ("action", "grade"):
                 yield Triple(iri, TDCOM(f"has{name.title()}"), self._named[str(value)])
             elif name not in _SAID_OTHERWISE and not (typed and name == "type"):

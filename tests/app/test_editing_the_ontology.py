@@ -13,7 +13,8 @@ from kg.ontology.changes import changes
 from kg.workspace.folder import Folder
 from ontology.owl import read_ontology, shipped
 from stormchain import Workspace
-from tests.ontology_edits import IMPORTING, edited, leaf, save_with_owl_api
+from tests.marked_workspace import MarkedWorkspace
+from tests.ontology_edits import IMPORTING, TAILINGS, edited, leaf, save_with_owl_api
 
 DOCS = Path(__file__).parents[2] / "docs"
 GUIDE = (DOCS / "editing-the-ontology.md").read_text("utf-8")
@@ -152,6 +153,15 @@ def test_export_does_not_overwrite_an_edit(folder, workspace, tmp_path):
     assert "--force" in run("ontology", "export", tmp_path / "mine.owl", status=1).output
     run("ontology", "export", workspace / "records.sqlite", "--force", status=1)
     assert (tmp_path / "mine.owl").read_bytes() == (folder / "mine.owl").read_bytes()
+
+
+def test_a_text_judged_irrelevant_comes_and_goes_with_its_class(tmp_path, folder):
+    workspace = MarkedWorkspace(tmp_path / "marked")
+    workspace.post(("1", "2010-09-22 09:00", "尾砂外泄约2万立方米"), ("2", "2010-09-22 10:00", "今天吃什么"))
+    volume = ':volume a owl:DatatypeProperty ; rdfs:domain :尾砂外泄 ; :unit "立方米" .'
+    plain, measured = (edited(TAILINGS + more).serialized() for more in ("", volume))
+    files = (plain, measured, folder / "ours.owl", measured, plain)
+    assert [workspace.add(ontology=file).irrelevant for file in files] == [2, 1, 2, 1, 2]
 
 
 def test_snow_and_ice_by_an_edit_alone(tmp_path):

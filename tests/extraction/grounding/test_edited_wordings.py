@@ -1,6 +1,7 @@
 """What an edit of the ontology does to texts that were tagged before it."""
 
 import pytest
+from msgspec.structs import replace
 
 from extraction.grounding.edits import untouched
 from extraction.grounding.grounder import Grounder
@@ -28,6 +29,8 @@ def read(marked, by=GROUNDER):
         ("[尾砂外泄:Control]", "尾砂外泄:尾砂外泄"),
         ("[高州市尾砂:place][外泄:Flood]", "高州市:place 尾砂外泄:尾砂外泄"),
         ("[尾砂外泄致3人死亡:Casualty]", "尾砂外泄:尾砂外泄 致3人死亡:Casualty"),
+        ("[大棚被暴雪压塌:BuildingDamage]", "暴雪:Snow 压塌:BuildingDamage"),
+        ("尾砂外泄，[3处塌方:Landslide]", "尾砂外泄:尾砂外泄 3处塌方:Landslide"),
         ("[特大暴雪:Rainstorm]", "特大暴雪:Snow"),
         ("[暴雪橙色预警:Warning]", "暴雪橙色预警:Warning"),
         ("[暴雪娱乐公司:org]", "暴雪娱乐公司:org"),
@@ -51,9 +54,40 @@ def test_it_takes_its_cause_from_cues_or_from_the_tagger(marked):
     assert read(marked)[1].causes == ((0, 1),)
 
 
-def test_a_new_property_takes_its_figures():
-    (mention,) = read("尾砂外泄约2万立方米")[1].mentions
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "尾砂外泄约2万立方米",
+        "尾砂外泄，约2万立方米",
+        "尾砂外泄，约[2万立方米:Control]",
+        "[尾砂外泄:WaterWorksDamage]，总量约2万立方米",
+        "约2万立方[米尾砂:place]外泄",
+    ],
+)
+def test_a_new_property_takes_its_figures(marked):
+    (mention,) = read(marked)[1].mentions
     assert [(m.property, m.value, m.bound) for m in mention.measures] == [("volume", 20_000, "about")]
+
+
+@pytest.mark.parametrize(
+    "marked", ["尾砂外泄。库容2万立方米", "尾砂外泄，据了解，库容2万立方米", "尾砂外泄，300人围观"]
+)
+def test_it_leaves_a_figure_that_is_further_off_or_in_another_unit(marked):
+    assert [mention.measures for mention in read(marked)[1].mentions] == [()]
+
+
+@pytest.mark.parametrize(
+    ("marked", "counts"),
+    [
+        ("[随州:place]下暴雪了", True),
+        ("尾砂外泄约2万立方米", True),
+        ("暴雪的新游戏上线了", False),
+        ("[随州:place]的[暴雨:Rainstorm]戏真好看", False),
+    ],
+)
+def test_an_irrelevant_text_counts_if_it_places_or_measures_a_new_class(marked, counts):
+    text, tagging = unmark(marked)
+    assert GROUNDER.ground(Document("1", None, text), replace(tagging, relevant=False)).relevant == counts
 
 
 @pytest.mark.parametrize(

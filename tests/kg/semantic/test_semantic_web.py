@@ -17,7 +17,10 @@ from kg.semantic.sparql import ask
 from ontology.errors import StormChainError
 from ontology.owl import shipped
 from ontology.reasoner import has_java, reason
+from ontology.vocabulary import TDCOM
 from tests.marked import Built
+from tests.marked_workspace import MarkedWorkspace
+from tests.ontology_edits import TAILINGS, edited
 
 REPORT = "[16日:time][台山市:place][暴雨:Rainstorm>a]导致[17日:time][2万户停电:PowerOutage<a]\x0b<b>&"
 
@@ -69,6 +72,27 @@ def test_only_the_events_of_the_graph_are_events(built):
 @pytest.mark.parametrize("name", ["graph.owl", "graph.ttl"])
 def test_the_export_passes_its_shapes(built, name, tmp_path):
     assert violations(built.graph, tmp_path / name) == set()
+
+
+def test_a_whole_number_is_a_decimal_too(tmp_path):
+    assert (
+        violations(Built(("2018-09-17 20:00", "[台山市:place][上千棵树倒了:TreeFall]")).graph, tmp_path / "g.ttl")
+        == set()
+    )
+
+
+def test_a_users_chinese_class_and_property_are_exported(tmp_path):
+    def exported(iri, name):
+        ontology = edited(TAILINGS + f'{iri} a owl:DatatypeProperty ; rdfs:domain :尾砂外泄 ; :unit "立方米" .')
+        workspace = MarkedWorkspace(tmp_path / "w", ("1", "2010-09-22 09:00", "[信宜市:place]尾砂外泄约2万立方米"))
+        workspace.add(ontology=ontology.serialized())
+        workspace.export(tmp_path / name)
+        query = f"SELECT ?n WHERE {{ ?e a :尾砂外泄 ; {iri} ?n }}"
+        return [int(n) for (n,) in rdflib.Graph().parse(tmp_path / name).query(query, initNs={"": TDCOM})]
+
+    assert exported(":外泄量", "plain.owl") == exported("<urn:my:%E5%BE%84>", "encoded.ttl") == [20_000]
+    with pytest.raises(StormChainError, match=r"径\. Export a \.ttl"):
+        exported("<urn:my:%E5%BE%84>", "encoded.owl")
 
 
 def test_the_shapes_catch_a_link_that_is_not_allowed_or_runs_backwards(built, tmp_path):
