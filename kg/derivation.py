@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from types import MappingProxyType
 from typing import NamedTuple
 
 from extraction.grounding.grounder import Grounder
@@ -32,7 +33,7 @@ class Knowledge(NamedTuple):
     schema: Schema
     masked: bool = True
     atlas: Atlas = Atlas()
-    sightings: Sightings = {}
+    sightings: Sightings = MappingProxyType({})
     tracks: Sequence[Track] = ()
     opinion: OpinionKnowledge = OpinionKnowledge()
     corrections: tuple[Correction, ...] = ()

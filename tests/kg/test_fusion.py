@@ -184,3 +184,10 @@ def test_an_events_confidence_grows_with_independent_sources_and_not_with_copies
     posts = [rain("2021-07-20 10:00", "今天", wording=wording) for wording in ("暴雨", "暴雨", "强降水", "特大暴雨")]
     found = [Built(*posts[:count]).nodes("Rainstorm")[0]["confidence"] for count in (1, 2, 3, 4)]
     assert found == [0.7, 0.7, 0.91, 0.97]
+
+
+@pytest.mark.parametrize("count", ["千余", "十几二十", "300"])
+def test_a_figure_is_a_float_as_it_is_when_read_back_from_a_workspace(count):
+    built = Built(("2021-07-20 10:00", f"[郑州:place]{count}人[被困:Trapped]"))
+    [figure] = built.nodes("Figure")
+    assert type(figure["value"]) is type(figure.get("low", 0.0)) is float
