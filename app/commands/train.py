@@ -49,8 +49,11 @@ def train(
     It needs the `train` extra. Run it again after an interruption, and it carries on from the last whole epoch.
     """
     from extraction.labelling.files import holds_labels, read_labels
+    from extraction.reading.files import check_exists
     from extraction.tagging.tagger import SHIPPED
 
+    for path in (*inputs, *unlabelled, *irrelevant, *held_out):  # before torch, which is slow to load
+        check_exists(path)
     try:
         from extraction.training.recipe import train
     except ModuleNotFoundError as error:
