@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from extraction.records import Document, Tagging
 from extraction.weibo_ids import post_number, time_in_id
 
-_QUOTING = re.compile(r"[/／]{2} ?[@＠](?:([^:：/\n]{0,30})[:：]|([\w-]{0,30}))")
+_QUOTING = re.compile(r"[/／][/／] ?[@＠](?:([^:：/\n]{0,30})[:：]|([\w-]{0,30}))")
 _FILLER = re.compile(r"(?:[转轉][发發](?:微博)?|快[转轉]微博|(?i:repost(?: weibo)?))?[\s.。]*+")
 # A feed cuts a long post short, and may put a video's link or the check-in after the mark.
 _CUT_SHORT = re.compile(

@@ -34,7 +34,7 @@ _PUBLISHED = (
 
 
 def text_article(text: str, name: str) -> Row:
-    return {"text": text, "time": _published(_datelines(text.splitlines()), name)}
+    return {"text": text, "time": _published(_datelines(text[: limits.TEXT_CHARACTERS].splitlines()), name)}
 
 
 def page_article(page: str, name: str) -> Row:

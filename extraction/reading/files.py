@@ -8,8 +8,6 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from extraction.reading import limits
 from extraction.reading.articles import page_article, text_article, word_article
 from extraction.reading.columns import Columns
@@ -41,11 +39,15 @@ class File(NamedTuple):
         return self.name if self.path == _STANDARD_INPUT else _storable(str(self.path))
 
 
+def check_exists(path: Path) -> None:
+    if path != _STANDARD_INPUT and not path.exists():
+        raise StormChainError(f"{path}: no such file or folder. Check the path.")
+
+
 def files_at(path: Path) -> list[File]:
     if path == _STANDARD_INPUT:
         return [File(path, "standard input")]
-    if not path.exists():
-        raise StormChainError(f"{path}: no such file or folder. Check the path.")
+    check_exists(path)
     folder, paths = (path, files_under(path)) if path.is_dir() else (path.parent, iter([path]))
     meant = (found for found in paths if found.suffix.lower() in (*_SUFFIXES, *_OTHER_ARTICLES) or path.is_fifo())
     if files := [File(found, _storable(found.relative_to(folder).as_posix())) for found in meant]:
@@ -122,6 +124,8 @@ def _contents(file: File, most_bytes: int, *, in_lines: bool) -> bytes:
 
 
 def decode(data: bytes, source: str) -> str:
+    from charset_normalizer import from_bytes
+
     # The library's scores are not used: they turn away posts full of symbols, and take some short UTF-8 for GB18030.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"))
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)

@@ -1,15 +1,17 @@
 """Which documents a set of rows comes to, whatever their order: one for each post, and one for each that they quote."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import msgspec
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
 from extraction.records import Document
 from extraction.reposts import quoted_posts
 from kg.keys import content_id
+
+_ABOUT_THE_POST = ("author", "url", "official", "reposts", "comments", "likes")
 
 
 class Held(NamedTuple):
@@ -34,8 +36,19 @@ def hold(rows: Iterable[Document]) -> Held:
     return held
 
 
+def completed(document: Document, repeats: Sequence[Document]) -> Document:
+    """A document with what only its repeats tell: one collector has the verification, and another the counts."""
+    for repeat in sorted(repeats, key=_preference):
+        gaps = (field for field in _ABOUT_THE_POST if getattr(document, field) is None)
+        document = replace(document, **{field: getattr(repeat, field) for field in gaps})
+    return document
+
+
 def _preference(document: Document) -> tuple[object, ...]:
     """A row before a quotation, then the row that tells most, and the later count of the same post."""
+    # These come first, because they change how the text is read, and so cannot be filled in afterwards.
+    context = sum(map(bool, (document.parent_id, document.parent_text, document.check_in, document.ip_region)))
     told = sum(value not in (None, False, ()) for value in astuple(document))
     counts = sum(filter(None, (document.reposts, document.comments, document.likes)))
-    return document.quoted, -told, -counts, document.file or "", document.row or 0, msgspec.msgpack.encode(document)
+    place = document.file or "", document.row or 0
+    return document.quoted, -context, -told, -counts, place, msgspec.msgpack.encode(document)

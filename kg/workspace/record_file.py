@@ -11,7 +11,7 @@ import msgspec
 from extraction.records import Document, Reading, Tagging, Unreadable
 from extraction.reposts import parent_texts
 from kg.keys import content_id
-from kg.workspace.holding import document_key, hold
+from kg.workspace.holding import completed, document_key, hold
 
 _encode, _decode = msgspec.msgpack.encode, msgspec.msgpack.decode
 _document = msgspec.msgpack.Decoder(Document).decode
@@ -166,9 +166,17 @@ class RecordFile:
         """The relevant documents. Only the readings of these grounders are given: another's may have another shape."""
         query = "SELECT key, document, tagging, grounder, reading, filed_under FROM documents WHERE relevant"
         query += " IS NOT NULL" if or_not else ""
+        repeats: dict[str, list[Document]] = {}
+        for repeat in self.repeats():
+            repeats.setdefault(document_key(repeat), []).append(repeat)
         return [
             Tagged(
-                key, _document(document), _tagging(tagging), by, _reading(reading) if by in grounders else None, filed
+                key,
+                completed(_document(document), repeats[key]) if key in repeats else _document(document),
+                _tagging(tagging),
+                by,
+                _reading(reading) if by in grounders else None,
+                filed,
             )
             for key, document, tagging, by, reading, filed in self._db.execute(query)
         ]

@@ -61,6 +61,14 @@ def test_a_removed_file_leaves_the_graph_as_if_it_had_never_come(tmp_path, monke
     assert workspace.graph() == built(tmp_path / "others", sorted(FILES.keys() - {name})).graph()
 
 
+def test_a_second_collectors_row_adds_to_what_the_first_told(tmp_path):
+    post = ("1", "2018-09-16 18:00", BULLETIN)
+    workspace = MarkedWorkspace(tmp_path, (*post, {"official": False}))
+    workspace.post((*post, {"author": "甲", "likes": 3}), file="more.csv")
+    [row] = workspace.rows("MATCH (d:Document) RETURN d.author AS author, d.voice AS voice").rows
+    assert row == {"author": "甲", "voice": "public"}
+
+
 ROWS = st.builds(
     Document,
     id=st.sampled_from("12"),
