@@ -59,7 +59,7 @@ class Opinion:
         if by in TALLIED:
             tallies = self._scope.tallies
             return sum_emotions(tallies[tallies["voice"] == voice] if voice else tallies, by)
-        return count_emotions((t for t in self._scope.texts if voice in (None, t.voice)), by, self._scope.index)
+        return count_emotions((t for t in self._scope.reports if voice in (None, t.voice)), by, self._scope.index)
 
     def polarity(self) -> pd.DataFrame:
         """Each day's texts by polarity, their mean intensity, and the summed intensity of each side."""
@@ -128,7 +128,7 @@ class Opinion:
 
     @cached_property
     def _words(self) -> dict[Text, list[str]]:
-        return {text: telling_words(text.words) for text in self._scope.texts}
+        return {text: telling_words(text.words) for text in self._scope.reports}
 
     @cached_property
     def _features(self) -> dict[Text, set[str]]:

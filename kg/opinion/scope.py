@@ -1,6 +1,7 @@
 """The texts that an analysis covers: one disaster's, or with no name all of them, each in its own disaster's phases."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
 from typing import Any
@@ -40,6 +41,15 @@ class Scope:
     def texts(self) -> list[Text]:
         texts = read_texts(self.graph)
         return by_disaster(texts, self.graph).get(self.disaster.id, []) if self.disaster else texts
+
+    @cached_property
+    def reports(self) -> list[Text]:
+        """The texts with this disaster's events alone, since one may also recall an earlier storm's."""
+        if not self.disaster:
+            return self.texts
+        own = self.index.nodes[self.disaster.id]
+        events = {e.key for d in (own, *self.index.targets(own, "BRINGS")) for e in self.index.sources(d, "PART_OF")}
+        return [replace(text, events=[e for e in text.events if e.key in events]) for text in self.texts]
 
     @cached_property
     def phases(self) -> dict[Text, Phase]:

@@ -90,7 +90,8 @@ def _days_during(disaster: Node) -> Days | None:
 
 
 def _text(document: Node, copies: list[Node], links: _Links) -> Text:
-    parents = links["REPLIES_TO"].get(document.key)
+    # A copy reports nothing itself, so a reply to one answers its original.
+    parents = [links["COPY_OF"].get(post.key, [post])[0] for post in links["REPLIES_TO"].get(document.key, ())]
 
     def with_parents(kind: str) -> list[Node]:
         own = links[kind].get(document.key, [])

@@ -55,6 +55,28 @@ def test_a_reply_counts_for_the_event_that_its_parent_reports(yagi):
     assert (angered["place"], angered["texts"], angered["of_texts"]) == ("海口市", 1, 2)
 
 
+def test_a_reply_to_a_copy_counts_for_the_originals_event(tmp_path):
+    bulletin = "[台风:Typhoon][摩羯:name]让[海口市:place][停电:PowerOutage]，正在抢修"
+    posts = [post(f"2024-09-06 1{n}:00", bulletin, id=name) for n, name in enumerate("ab")]
+    posts += [post("2024-09-06 19:30", "怎么还不来", "anger", parent_id="a")]
+    posts += [post("2024-09-06 19:40", "师傅们辛苦了", "gratitude", parent_id="b")]
+    workspace, expected = workspace_with(posts, tmp_path), {"neutral": 1, "anger": 1, "gratitude": 1}
+    assert felt(workspace.opinion("摩羯").emotions("type"), "type")["PowerOutage"] == expected
+    assert {row["emotion"]: row["texts"] for row in workspace.rows("feelings").rows} == expected
+    assert workspace.query("events-by-emotion", {"emotion": "gratitude"})["of_texts"].tolist() == [3]
+
+
+def test_a_disasters_emotions_leave_out_the_events_of_a_storm_that_is_recalled(tmp_path):
+    recalling = (
+        "[去年:time][台风:Typhoon>a][杜苏芮:name]造成[福建:place][10人死亡:Casualty<a]。"
+        "这次[摩羯:name]让[海口市:place][停电:PowerOutage]。"
+    )
+    workspace = workspace_with([*storm()[:12], post("2024-09-06 19:00", recalling, "fear")], tmp_path)
+    impacts = {"PowerOutage", "Casualty"}
+    assert impacts <= set(workspace.opinion().emotions("type")["type"])
+    assert impacts & set(workspace.opinion("摩羯").emotions("type")["type"]) == {"PowerOutage"}
+
+
 def test_themes_move_with_the_phases_and_leave_out_an_off_topic_hashtag(yagi):
     themes = yagi.opinion("摩羯").themes()
     words = {phase: set(rows["keywords"].sum()) for phase, rows in themes.groupby("phase")}
