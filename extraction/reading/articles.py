@@ -15,7 +15,7 @@ from extraction.reading.timestamps import read_timestamp
 from ontology.errors import StormChainError
 
 if TYPE_CHECKING:
-    from lxml.html import HtmlElement
+    from lxml.html import HtmlElement  # type: ignore[import-untyped]
 
 Row = dict[str, object] | BadRowError
 
