@@ -29,8 +29,8 @@ class WordVectors:
     def _vector(self, wording: str) -> NDArray[np.float32]:
         """The mean direction of a wording's words; zero when none is known."""
         words = [wording] if wording in self._rows else self.cut(wording)
-        total: NDArray[np.float32] = self._vectors[[self._rows[word] for word in words]].sum(0)
-        return total / max(float(np.linalg.norm(total)), 1e-9)
+        total: NDArray[np.float32] = self._vectors.take([self._rows[word] for word in words], 0).sum(0)
+        return total / max(float(np.sqrt(total.dot(total))), 1e-9)
 
     def cut(self, text: str) -> list[str]:
         """The words of a text that have a vector."""
@@ -38,7 +38,8 @@ class WordVectors:
 
     def nearest(self, wording: str, candidates: list[str]) -> tuple[str, float]:
         """The candidate that is nearest in meaning, with its cosine."""
-        cosines = [float(self.vector(wording) @ self.vector(candidate)) for candidate in candidates]
+        cosine_with = self.vector(wording).dot
+        cosines = [float(cosine_with(self.vector(candidate))) for candidate in candidates]
         return candidates[cosines.index(max(cosines))], max(cosines)
 
     def synonym(self, wording: str, candidates: list[str]) -> str | None:

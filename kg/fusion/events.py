@@ -126,4 +126,4 @@ def _has_running_total(evidence: list[Evidence], kind: EventClass, place: Place 
     """A place's losses are one growing total, whatever days their reports carry, and so is a province's response."""
     totals = {measured.name for measured in kind.properties if measured.cumulative}
     whole = kind.element == "impact" or (place is not None and is_wide(place))
-    return any((whole or m.as_of) and any(q.property in totals for q in m.measures) for _, m in evidence)
+    return any(measure.property in totals for _, m in evidence if whole or m.as_of for measure in m.measures)

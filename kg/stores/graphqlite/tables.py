@@ -65,10 +65,8 @@ def read_property_types(db: apsw.Connection) -> dict[str, Type]:
 
 
 def _pack(names: tuple[str, ...], properties: dict[str, Value]) -> bytes:
-    timed = properties and datetime in map(type, properties.values())
-    return _encode(
-        (names, properties, sorted(n for n, v in properties.items() if type(v) is datetime) if timed else ())
-    )
+    times = sorted([name for name, value in properties.items() if type(value) is datetime]) if properties else []
+    return _encode((names, properties, times))
 
 
 def _records(db: apsw.Connection, element: Element) -> list[Record]:
@@ -89,7 +87,7 @@ def _write_nodes(db: apsw.Connection, nodes: list[Node]) -> dict[str, int]:
     new = {}
     for node, record in zip(nodes, records, strict=True):
         if node.key not in ids:
-            ids[node.key] = former.pop(node.key, None) or next(unused)
+            ids[node.key] = former.pop(node.key) if node.key in former else next(unused)
             new[ids[node.key]] = node, record
     db.executemany("DELETE FROM nodes WHERE id = ?", zip(former.values()))
     changed = [(id_,) for id_ in stale.values() if id_ in new]
