@@ -1,5 +1,6 @@
 """An ontology file with its imports, which are looked for on the disk as Protégé does, and never fetched."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -101,6 +102,8 @@ def _declares(path: Path, iri: NamedNode) -> bool:
         return False
     try:
         with path.open("rb") as file:
-            return iri.value.encode() in file.read(_HEADER_BYTES) and iri in _headers(_read(path))
+            # The IRI must end there: as a namespace, it heads every export of the graph, and those are large.
+            named = re.search(re.escape(iri.value.encode()) + b"[\"'>]", file.read(_HEADER_BYTES))
+        return bool(named) and iri in _headers(_read(path))
     except (OSError, StormChainError):
         return False  # a neighbour that cannot be read is not the import

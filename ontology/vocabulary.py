@@ -1,6 +1,7 @@
 """The namespaces that an ontology is written in."""
 
 import re
+from functools import cache
 from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
@@ -26,5 +27,6 @@ PREFIXES: dict[str, str] = {"": TDCOM, "owl": OWL, "rdf": RDF, "rdfs": RDFS, "sk
 TYPE = RDF("type")
 
 
+@cache
 def local_name(iri: NamedNode) -> str:
     return unquote(re.split("[#/:]", iri.value.rstrip("#/"))[-1])

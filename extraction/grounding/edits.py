@@ -20,10 +20,12 @@ def untouched(old: Schema, new: Schema) -> Callable[[Document, Tagging, Reading]
     changed = AhoCorasick(sorted({wording for wording, *_ in _wordings(old) ^ _wordings(new)}))
     kinds = (*old.classes.values(), *new.classes.values())
     subjects = AhoCorasick([fold(wording) for kind in kinds if kind.is_new for wording in kind.wordings])
+    every = frozenset({*old.classes, *new.classes})
+    same = {name for name in every if _of_class(old, name, every) == _of_class(new, name, every)}
 
     @cache
     def are_unchanged(names: frozenset[str]) -> bool:
-        return all(_of_class(old, name, names) == _of_class(new, name, names) is not None for name in names)
+        return all(_of_class(old, name, names) == _of_class(new, name, names) is not None for name in names - same)
 
     def test(document: Document, tagging: Tagging, reading: Reading) -> bool:
         if not tagging.relevant:  # it is read only for a new class

@@ -18,6 +18,8 @@ _IN_ONTOLOGY = {"INDUCES", "PROMPTS", "PART_OF", "BRINGS", "HAS_STATE", "AFFECTS
 # Only these take the ontology's places and measures, whose domains would make an event of a forecast.
 _OCCURRED = (EVENT, "TyphoonState")
 _SAID_OTHERWISE = {"key", "name", "text", "time", "start_time", "end_time", "lon", "lat"}
+# Under the ontology's own IRI, an export would be taken for it by any file in its folder that imports it.
+_HEADER = Triple(NamedNode(DATA.rstrip("/")), TYPE, OWL("Ontology"))
 
 
 def describe(graph: Graph, ontology: Ontology) -> list[Triple]:
@@ -25,7 +27,7 @@ def describe(graph: Graph, ontology: Ontology) -> list[Triple]:
     describer = _Describer(graph, ontology)
     facts = [fact for node in graph.nodes for fact in describer.node(node)]
     facts += [fact for edge in graph.edges for fact in describer.edge(edge)]
-    return list(dict.fromkeys([*_without_examples(ontology), *_declarations(facts), *facts]))
+    return list(dict.fromkeys([_HEADER, *_without_examples(ontology), *_declarations(facts), *facts]))
 
 
 class _Describer:
@@ -123,7 +125,8 @@ def _without_examples(ontology: Ontology) -> Iterator[Triple]:
     """The ontology's own events and places would be counted with the graph's. Its actions and grades are needed."""
     needed = {CYCLONE_ACTION, CYCLONE_GRADE}
     examples = {term.iri for term in ontology.terms.individuals if needed.isdisjoint(term["type"])}
-    return (t for t in ontology.triples if examples.isdisjoint(t) and t.predicate != OWL("imports"))
+    headers = {t.subject for t in ontology.triples if t.object == _HEADER.object}
+    return (t for t in ontology.triples if examples.isdisjoint(t) and t.subject not in headers)
 
 
 def _declarations(facts: list[Triple]) -> Iterator[Triple]:

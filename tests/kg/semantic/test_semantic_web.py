@@ -15,12 +15,12 @@ from kg.semantic.individuals import describe
 from kg.semantic.shapes import shapes
 from kg.semantic.sparql import ask
 from ontology.errors import StormChainError
-from ontology.owl import shipped
+from ontology.owl import read_ontology, shipped
 from ontology.reasoner import has_java, reason
 from ontology.vocabulary import TDCOM
 from tests.marked import Built
 from tests.marked_workspace import MarkedWorkspace
-from tests.ontology_edits import TAILINGS, edited
+from tests.ontology_edits import IMPORTING, TAILINGS, edited
 
 REPORT = "[16日:time][台山市:place][暴雨:Rainstorm>a]导致[17日:time][2万户停电:PowerOutage<a]\x0b<b>&"
 
@@ -93,6 +93,12 @@ def test_a_users_chinese_class_and_property_are_exported(tmp_path):
     assert exported(":外泄量", "plain.owl") == exported("<urn:my:%E5%BE%84>", "encoded.ttl") == [20_000]
     with pytest.raises(StormChainError, match=r"径\. Export a \.ttl"):
         exported("<urn:my:%E5%BE%84>", "encoded.owl")
+
+
+def test_an_export_is_not_taken_for_the_ontology_that_its_neighbour_imports(built, tmp_path):
+    write_individuals(built.graph, shipped(), tmp_path / "graph.owl", turtle=False)
+    (tmp_path / "mine.ttl").write_text(IMPORTING, "utf-8")
+    assert read_ontology(tmp_path / "mine.ttl").terms.individuals == shipped().terms.individuals
 
 
 def test_the_shapes_catch_a_link_that_is_not_allowed_or_runs_backwards(built, tmp_path):
