@@ -51,8 +51,9 @@ def _answer(query: str, data: bytes) -> Rows:
     answer = store.query(query, prefixes=PREFIXES)
     if isinstance(answer, QueryBoolean):
         return Rows(["answer"], [{"answer": bool(answer)}])
-    is_table = isinstance(answer, QuerySolutions)
-    columns = [variable.value for variable in answer.variables] if is_table else ["subject", "predicate", "object"]
+    columns = ["subject", "predicate", "object"]
+    if isinstance(answer, QuerySolutions):
+        columns = [variable.value for variable in answer.variables]
     return Rows(columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in answer])
 
 
