@@ -1,6 +1,6 @@
 """Locate files, each near the place of its post, and keep what was found in the workspace."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from hashlib import file_digest
 from os import PathLike
 from pathlib import Path
@@ -117,7 +117,8 @@ def _with_places(atlas: Atlas, file: AnyPath | None) -> Atlas:
 def _showings(files: Files, posts: Posts, post: str | None) -> list[tuple[Path, Record | None]]:
     chosen = posts.with_id(post) if post else []
     found = photos_and_videos(map(Path, [files] if isinstance(files, str | PathLike) else files))
-    return [(file, record) for file in found for record in chosen or posts.showing(file) or [None]]
+    shown: dict[Path, Sequence[Record | None]] = {file: chosen or posts.showing(file) for file in found}
+    return [(file, record) for file, records in shown.items() for record in records or [None]]
 
 
 def _located(answer: Answer, fix: "Fix", picture: Path | None) -> Answer:
