@@ -110,19 +110,21 @@ class WorkspaceOntology:
 
     def rejects(self) -> list["Reject"]:
         """The stated links that the gate turned away."""
-        from kg.ontology.rejects import rejects
-        from kg.workspace.building import preview
+        from kg.ontology.rejects import kept_rejects
 
-        return rejects(preview(self._folder))
+        with self._folder.reading() as records:
+            return kept_rejects(records)
 
-    def suggestions(self, *, least: int = LEAST_SOURCES) -> list["Suggestion"]:
-        """The wordings and links that at least so many independent texts have, and the ontology lacks."""
-        from kg.ontology.rejects import rejects
+    def suggestions(self, *, least: int = LEAST_SOURCES, wordings: bool = True) -> list["Suggestion"]:
+        """The wordings and links that at least so many independent texts have, and the ontology lacks.
+
+        Only the search for wordings reads the whole graph.
+        """
+        from kg.graph import Graph
         from kg.ontology.suggestions import suggestions
-        from kg.workspace.building import preview
 
-        derived = preview(self._folder)
-        return suggestions(derived.graph, rejects(derived), self.schema, least=least)
+        graph = self._folder.store().read() if wordings else Graph([], [])
+        return suggestions(graph, self.rejects(), self.schema, least=least)
 
     def fragment(self, suggested: list["Suggestion"]) -> str:
         """Suggestions as OWL in Turtle, to review and import."""

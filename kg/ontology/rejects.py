@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 
+import msgspec
 from msgspec import Struct
 
 from kg.chains.gate import Link, Reason
 from kg.derivation import Derived
 from kg.drafting import quoted
+from kg.workspace.record_file import RecordFile
 
 _MOST_SENTENCES = 3
+_KEPT = "rejects"
 
 
 class Reject(Struct, frozen=True):
@@ -22,6 +25,15 @@ class Reject(Struct, frozen=True):
     count: int
     sources: int
     sentences: list[str]
+
+
+def keep_rejects(records: RecordFile, derived: Derived) -> None:
+    """The graph holds no trace of them, and deriving it again is slow."""
+    records.attach(_KEPT, {_KEPT: msgspec.json.encode(rejects(derived))})
+
+
+def kept_rejects(records: RecordFile) -> list[Reject]:
+    return msgspec.json.decode(records.attached(_KEPT).get(_KEPT, b"[]"), type=list[Reject])
 
 
 def rejects(derived: Derived) -> list[Reject]:

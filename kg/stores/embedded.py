@@ -1,6 +1,6 @@
 """The graph in one SQLite file, queried in Cypher through graphqlite."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -37,6 +37,11 @@ class EmbeddedStore:
         """The whole graph, with nodes in order of key, and edges of source, type and target."""
         with self._snapshot() as db:
             return tables.read_graph(db)
+
+    def read_part(self, keys: Sequence[str], *, along: Sequence[str], against: str) -> Graph:
+        """Some nodes and all that they reach, along some types of edge or against one. Its edges have no properties."""
+        with self._snapshot() as db:
+            return tables.read_part(db, keys, along, against)
 
     def query(self, cypher: str, parameters: Mapping[str, object] | None = None, *, timeout: float = 30) -> Rows:
         """Runs read-only Cypher, for at most `timeout` seconds."""

@@ -9,6 +9,7 @@ from extraction.records import Document, Unreadable
 from extraction.reposts import quoted_posts
 from kg.corrections.keeping import note_lapsed
 from kg.derivation import Derived, Knowledge, derive
+from kg.ontology.rejects import keep_rejects
 from kg.sources import Record
 from kg.stores.embedded import EmbeddedStore
 from kg.workspace.erasing import erase_remains
@@ -128,6 +129,7 @@ def _derive(records: RecordFile, knowledge: Knowledge, earlier: Knowledge, progr
 def _write(derived: Derived, records: RecordFile, store: EmbeddedStore, progress: Progress) -> None:
     progress("Linking", 2, 3)
     note_lapsed(records, derived.corrector.lapsed)
+    keep_rejects(records, derived)
     records.set(UNPUBLISHED, False)
     records.flush()
     store.write(derived.graph)

@@ -1,7 +1,7 @@
 """Keeps graphqlite's tables in step with a graph. Its own MERGE is thousands of times slower than these inserts."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import chain, count
 from typing import Literal
@@ -20,6 +20,17 @@ CREATE TABLE IF NOT EXISTS node_records (id INTEGER PRIMARY KEY REFERENCES nodes
 CREATE TABLE IF NOT EXISTS edge_records (id INTEGER PRIMARY KEY REFERENCES edges ON DELETE CASCADE, record BLOB);
 CREATE TABLE IF NOT EXISTS property_types (name TEXT, type TEXT, PRIMARY KEY (name, type));
 """
+_REACHED = """
+WITH RECURSIVE reached(id) AS (
+  SELECT node_id FROM json_each(:keys) AS k CROSS JOIN node_props_text AS p
+    WHERE p.key_id = (SELECT id FROM property_keys WHERE key = 'key') AND p.value = k.value
+  UNION SELECT target_id FROM reached CROSS JOIN edges
+    WHERE source_id = reached.id AND +type IN (SELECT value FROM json_each(:along))
+  UNION SELECT source_id FROM reached CROSS JOIN edges WHERE target_id = reached.id AND type = :against
+) SELECT id, record FROM reached CROSS JOIN node_records USING (id)
+"""
+_LEAVING = """SELECT source_id, edges.type, target_id FROM json_each(:ids) AS n CROSS JOIN edges
+WHERE source_id = n.value AND +edges.type IN (SELECT value FROM json_each(:along))"""
 _TABLE_BY_TYPE = {str: "text", datetime: "text", bool: "int", int: "int", float: "real"}
 
 
@@ -54,6 +65,18 @@ def read_graph(db: apsw.Connection) -> Graph:
     nodes = [Node(r.names[0], r.names[1:], _with_times(r)) for r in _records(db, "node")]
     edges = [Edge(r.names[0], r.names[1], r.names[2], _with_times(r)) for r in _records(db, "edge")]
     return Graph(nodes, edges)
+
+
+def read_part(db: apsw.Connection, keys: Sequence[str], along: Sequence[str], against: str) -> Graph:
+    def listed(values: object) -> str:
+        return msgspec.json.encode(values).decode()
+
+    given = {"keys": listed(keys), "along": listed(along), "against": against}
+    records = {id_: _decode(record) for id_, record in db.execute(_REACHED, given)}
+    nodes = {id_: Node(r.names[0], r.names[1:], _with_times(r)) for id_, r in records.items()}
+    ends = db.execute(_LEAVING, given | {"ids": listed(list(nodes))})
+    edges = sorted((nodes[source].key, kind, nodes[target].key) for source, kind, target in ends)
+    return Graph(sorted(nodes.values(), key=lambda node: node.key), [Edge(*names, {}) for names in edges])
 
 
 def read_record(db: apsw.Connection, element: Element, id_: int) -> Record:
