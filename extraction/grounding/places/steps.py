@@ -96,5 +96,6 @@ def _may_be_short_for(code: str, word: str, rest: str, outer: tuple[str, ...]) -
             word[-1] not in ("路街道" if outer else "路街道河江湖")
             and not _NATURE.fullmatch(rest)
             and not (under_a_province and rest)
+            and not rest.endswith("机场")  # an airport serves its city, whatever township it is named after
         )
     return not (precision == "county" and _NATURE.fullmatch(rest))  # 金水河 runs through more than 金水区
