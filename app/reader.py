@@ -2,7 +2,7 @@
 
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kg.views.chain import Chain, read_events, with_links
 from kg.views.disasters import DisasterRow, find_disaster, list_disasters
@@ -11,6 +11,9 @@ from kg.views.places import Places, read_places
 from kg.workspace.folder import Folder
 from kg.workspace.workspace import Workspace
 from ontology.schema import Schema
+
+if TYPE_CHECKING:
+    from kg.opinion.analysis import Opinion
 
 
 class Reader:
@@ -21,7 +24,7 @@ class Reader:
         self.chain = cache(self._chain)
         self.source = cache(self._source)
         self.opinion = cache(self._opinion)
-        self._analysis = lru_cache(maxsize=1)(workspace.opinion)  # it holds all of a disaster's texts
+        self.analysis = lru_cache(maxsize=2)(self._analysis)  # each may hold all of a disaster's texts
 
     @cached_property
     def schema(self) -> Schema:
@@ -41,9 +44,14 @@ class Reader:
     def _chain(self, name: str | None) -> Chain:
         return with_links(self.store, self.without_links(name), self._places)
 
-    def _opinion(self, disaster: str, table: str, *arguments: str) -> list[dict[str, Any]]:
+    def _analysis(self, disaster: str, sample: int | None) -> "Opinion":
+        from kg.opinion.analysis import Opinion
+
+        return Opinion(Folder(self.workspace.path), disaster, sample=sample)
+
+    def _opinion(self, disaster: str, sample: int | None, table: str, *arguments: str) -> list[dict[str, Any]]:
         """The rows of one of `Opinion`'s tables."""
-        return list(getattr(self._analysis(disaster), table)(*arguments).to_dict("records"))
+        return list(getattr(self.analysis(disaster, sample), table)(*arguments).to_dict("records"))
 
     def _source(self, figure: str) -> Post | None:
         """A text that states the figure."""

@@ -27,7 +27,7 @@ def briefing(reader: Reader, chain: Chain) -> str:
     title = _("{name}: disaster chain briefing", name=chain.disaster.id)
     losses = facts.losses(chain, schema, lambda figure: sources.cite(citing(reader.store, [figure.key], 2)))
     caveat = _("Read from news and posts by a program. A figure can be wrong or misread: check its source first.")
-    tables = partial(reader.opinion, chain.disaster.id)
+    tables = partial(reader.opinion, chain.disaster.id, None)
     body = fragment(
         tag("h1", title),
         tag("p", facts.summary(chain)),

@@ -8,7 +8,9 @@ from app.language import _
 from app.reader import Reader
 from app.viewer import address
 from app.viewer.panel import download, show
-from app.viewer.session import carry_out, may_change, remembered
+from app.viewer.session import asked_for, carry_out, may_change, remembered
+
+_FEW_TEXTS = 3000
 
 
 def ontology_page(reader: Reader) -> None:
@@ -28,13 +30,22 @@ def ontology_page(reader: Reader) -> None:
     elif tab == "links":
         show("links", ontology.allowed_links(governing.links(), schema))
     elif tab == "rejects":
-        show("rejects", ontology.rejections(remembered("rejects", governing.rejects), schema))
+        show("rejects", ontology.rejections(governing.rejects(), schema))
     elif tab == "suggestions":
-        if suggested := remembered("suggestions", governing.suggestions):
-            download(_("Suggestions as OWL"), lambda: governing.fragment(suggested), "suggestions.ttl")
-        show("suggestions", ontology.suggestions(suggested, schema))
+        _suggestions(reader)
     elif may_change():
         _edit(reader)
+
+
+def _suggestions(reader: Reader) -> None:
+    governing = reader.workspace.ontology
+    wordings = sum(disaster.documents for disaster in reader.disasters) <= _FEW_TEXTS or asked_for(
+        _("Look for wordings too (takes a while)"), _("Only links are suggested so far."), "wordings"
+    )
+    if suggested := remembered("suggestions", lambda: governing.suggestions(wordings=wordings), wordings):
+        download(_("Suggestions as OWL"), lambda: governing.fragment(suggested), "suggestions.ttl")
+    if suggested or wordings:
+        show("suggestions", ontology.suggestions(suggested, reader.schema))
 
 
 def _edit(reader: Reader) -> None:

@@ -13,13 +13,17 @@ from app.viewer import address
 from app.viewer.drawer import open_drawer
 from app.viewer.filters import choose_disaster
 from app.viewer.panel import show
+from app.viewer.session import asked_for
+
+_SAMPLE = 2000
+_FROM_THE_TEXTS = ("place", "bursts", "polarity")
 
 
 def opinion_page(reader: Reader) -> None:
     left, right = st.columns([1, 4], vertical_alignment="bottom")
     with left:
         disaster = choose_disaster(reader)
-    tables, schema = partial(reader.opinion, disaster), reader.schema
+    schema = reader.schema
     tabs: dict[str, tuple[str, Callable[[], Content]]] = {
         "time": (_("Emotions and heat"), lambda: [opinion.over_time(tables), opinion.by_phase_and_voice(tables)]),
         "place": (_("By place and class"), lambda: opinion.by_place_and_class(tables, schema)),
@@ -30,6 +34,18 @@ def opinion_page(reader: Reader) -> None:
     }
     with right:
         tab = address.tabs({name: title for name, (title, _draw) in tabs.items()})
+    tables = partial(reader.opinion, disaster, _sample(reader, disaster) if tab in _FROM_THE_TEXTS else _SAMPLE)
     with st.spinner(_("Working…")):
         show("opinion", tabs[tab][1]())
     open_drawer(reader, disaster=disaster)
+
+
+def _sample(reader: Reader, disaster: str) -> int | None:
+    texts = reader.analysis(disaster, _SAMPLE).size()
+    instead = _(
+        "These counts are from a random sample of {sample} of the {texts} texts, which can miss what is rare.",
+        sample=f"{_SAMPLE:,}",
+        texts=f"{texts:,}",
+    )
+    whole = texts > _SAMPLE and asked_for(_("Use all texts (takes a while)"), instead, "opinion", disaster)
+    return None if whole else _SAMPLE

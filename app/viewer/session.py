@@ -52,6 +52,17 @@ def remembered(name: str, work: Callable[[], T], *inputs: object) -> T:
     return cast(T, results[name][1])
 
 
+def asked_for(title: str, instead: str, *inputs: object) -> bool:
+    """Whether this visitor has pressed the button for slow work. Until then, it says what is shown `instead`."""
+    key, asked = (st.session_state["shown"], inputs), st.session_state.setdefault("asked", set())
+    if key not in asked:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            with st.container():
+                tell(instead)
+            st.button(title, on_click=asked.add, args=(key,))
+    return key in asked
+
+
 def carry_out(work: Callable[[Progress], T]) -> T:
     """Under a progress bar, and in a thread of its own, since any click stops the page's thread where it stands."""
     bar, stages = st.progress(0.0, _("Working…")), [("", 0, 1)]

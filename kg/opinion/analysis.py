@@ -28,12 +28,26 @@ _WORDS_A_SIDE, _LEAST_SCORE = 10, 0.3
 
 
 class Opinion:
-    """It keeps what it has read, so make a new one after a build. Copies count only in `heat` and `stages`."""
+    """It keeps what it has read, so make a new one after a build. Copies count only in `heat` and `stages`.
 
-    def __init__(self, folder: Folder, name: str | None = None, *, during: Sequence[date | str] | None = None) -> None:
+    With `sample`, a table that the graph does not keep is made from at most so many of the disaster's texts.
+    """
+
+    def __init__(
+        self,
+        folder: Folder,
+        name: str | None = None,
+        *,
+        during: Sequence[date | str] | None = None,
+        sample: int | None = None,
+    ) -> None:
         self._folder = folder
-        self._scope = Scope(folder, name, None if during is None else as_days(during))
+        self._scope = Scope(folder, name, None if during is None else as_days(during), sample)
         self.disaster, self.during, self.notes = self._scope.disaster, self._scope.during, self._scope.notes()
+
+    def size(self) -> int:
+        """How many independent texts there are, whatever the sample."""
+        return int(self._scope.tallies["texts"].sum())
 
     def texts(self) -> pd.DataFrame:
         """Each independent text with its voice, phase, emotion and polarity, the oldest first."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
+from sys import maxsize
 from typing import Any
 
 import pandas as pd
@@ -18,20 +19,28 @@ from kg.workspace.folder import Folder
 from ontology.errors import StormChainError
 
 _FEW = 20
+# The ways from a disaster to its texts. A reply that names none is about that of the post which it answers.
+_WAYS_TO_TEXTS = ("", "(:Document)<-[:REPLIES_TO]-")
+_TEXTS = """MATCH (:Disaster {{id: $id}})<-[:ABOUT]-{way}(t:Document) WHERE NOT (t)-[:COPY_OF]->()
+RETURN DISTINCT t.key AS key ORDER BY key LIMIT $most"""
+_BROUGHT = "MATCH (:Disaster {id: $id})-[:BRINGS]->(d:Disaster) RETURN d.id AS id"
+_FOLLOWED = ("COPY_OF", "REPLIES_TO", "ABOUT", "REPORTS", "MENTIONS", "PART_OF", "LOCATED_IN", "WITHIN", "BRINGS")
 
 
 class Scope:
-    """The whole graph is read only when something needs the texts themselves."""
+    """The texts are read only when something needs them, and of one disaster's no more than `sample`."""
 
-    def __init__(self, folder: Folder, name: str | None, given: Days | None = None) -> None:
-        self._store = folder.store()
+    def __init__(self, folder: Folder, name: str | None, given: Days | None = None, sample: int | None = None) -> None:
+        self._store, self._sample = folder.store(), sample
         self.disaster = find_disaster(list_disasters(self._store), name) if name else None
         self.given = given
         self.during = given or self._kept_days()
 
     @cached_property
     def graph(self) -> Graph:
-        return self._store.read()
+        if not self.disaster:
+            return self._store.read()
+        return self._store.read_part([self.disaster.id, *self._keys], along=_FOLLOWED, against="COPY_OF")
 
     @cached_property
     def index(self) -> Index:
@@ -40,7 +49,9 @@ class Scope:
     @cached_property
     def texts(self) -> list[Text]:
         texts = read_texts(self.graph)
-        return by_disaster(texts, self.graph).get(self.disaster.id, []) if self.disaster else texts
+        if not self.disaster:
+            return texts
+        return by_disaster([text for text in texts if text.node.key in self._keys], self.graph)[self.disaster.id]
 
     @cached_property
     def reports(self) -> list[Text]:
@@ -93,6 +104,18 @@ class Scope:
                 f"{uncounted:,} of the {posts:,} posts have no repost or comment counts, and count as having none."
             )
         return notes
+
+    @cached_property
+    def _keys(self) -> frozenset[str]:
+        """Of the disaster's independent texts. Keys are hashes, so the first are a random sample that never varies."""
+        own = self.disaster.id if self.disaster else None
+        keys = {
+            row["key"]
+            for id_ in (own, *(row["id"] for row in self._store.query(_BROUGHT, {"id": own}).rows))
+            for way in _WAYS_TO_TEXTS
+            for row in self._store.query(_TEXTS.format(way=way), {"id": id_, "most": self._sample or maxsize}).rows
+        }
+        return frozenset(sorted(keys)[: self._sample])
 
     def _kept_days(self) -> Days | None:
         facts = self.kept("(d:Disaster) WITH d, d AS n")[0] if self.disaster else {}
