@@ -47,7 +47,7 @@ def fit(
         for step, batch in enumerate(bar, 1):
             progress = (epoch + (step - 0.5) / len(drawn)) / epochs
             for group, peak in zip((g for o in optimizers for g in o.param_groups), peaks, strict=True):
-                group["lr"] = peak * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+                group["lr"] = peak * pace(progress)
             loss = _loss(network, batch, teacher, state_weight)
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
@@ -58,6 +58,11 @@ def fit(
             bar.set_postfix(loss=total / step, refresh=False)
         save([epoch + 1, *(part.state_dict() for part in parts)], checkpoint)
     network.eval()
+
+
+def pace(progress: float) -> float:
+    """The share of the learning rate to use: it rises quickly, then falls to nothing."""
+    return min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
 
 
 def save(state: object, checkpoint: Path) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from transformers import BertConfig, BertModel
 
 from extraction.tagging.tagger import Tagger
-from extraction.training.network import Network
+from extraction.training.network import Network, Phrases
 
 _GATES = [0, 2, 3, 1]  # where ONNX keeps torch's input, forget, cell and output gates
 
@@ -30,6 +30,7 @@ def load(path: Path) -> Network:
         attention_probs_dropout_prob=0.0,
     )
     network = Network(BertModel(config, add_pooling_layer=False), card.scheme)
+    network.phrases = Phrases(card.scheme) if "phrases.head.weight" in weights else None
     network.bert.set_attn_implementation("eager")
     weights["crf.transitions"] = np.array(card.transitions)
     with torch.no_grad():

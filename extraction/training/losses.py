@@ -41,9 +41,9 @@ def imitation_loss(network: Network, characters: Tensor, taught: Tensor, targets
     ours, theirs = targets.means @ characters, targets.means @ taught
     classed, judged = targets.kinds >= 0, targets.statuses >= 0
     return (
-        _soft_choice(characters[mask][:, tag], taught[mask][:, tag])
-        + _soft_choice(ours[classed][:, kind], theirs[classed][:, kind])
-        + _soft_choice(ours[judged][:, status], theirs[judged][:, status])
+        soft_choice(characters[mask][:, tag], taught[mask][:, tag])
+        + soft_choice(ours[classed][:, kind], theirs[classed][:, kind])
+        + soft_choice(ours[judged][:, status], theirs[judged][:, status])
         + _LINK_WEIGHT * _soft_binary(_links(network, ours, targets), _links(network, theirs, targets))
     )
 
@@ -51,11 +51,11 @@ def imitation_loss(network: Network, characters: Tensor, taught: Tensor, targets
 def verdict_loss(text: Tensor, taught: Tensor) -> Tensor:
     """The same for relevance and emotion."""
     relevance = _soft_binary(text[:, 0], taught[:, 0])
-    emotion = _soft_choice(emotion_scores(text)[:, 0], emotion_scores(taught)[:, 0])
+    emotion = soft_choice(emotion_scores(text)[:, 0], emotion_scores(taught)[:, 0])
     return _RELEVANCE_WEIGHT * relevance + _EMOTION_WEIGHT * emotion
 
 
-def _soft_choice(logits: Tensor, taught: Tensor) -> Tensor:
+def soft_choice(logits: Tensor, taught: Tensor) -> Tensor:
     return _TEMPERATURE * F.cross_entropy(logits / _TEMPERATURE, (taught / _TEMPERATURE).softmax(-1), reduction="sum")
 
 

@@ -5,9 +5,37 @@ from torch import Tensor, nn
 from torchcrf import CRF
 from transformers import BertModel
 
-from extraction.tagging.scheme import LINK_SIZE, PAD, PIECE_LIMIT, TAG_COUNT, TEXT_SCORES, Scheme
+from extraction.tagging.scheme import (
+    EMOTIONS,
+    LINK_SIZE,
+    PAD,
+    PIECE_LIMIT,
+    SPECIAL_TOKENS,
+    TAG_COUNT,
+    TEXT_SCORES,
+    Scheme,
+)
 
 STATE_SIZE = 256
+_PHRASES_WEIGHT = 2
+
+
+class Phrases(nn.Module):
+    """Scores for the emotions, from each run of three characters."""
+
+    def __init__(self, scheme: Scheme, width: int = 128, runs: int = 192) -> None:
+        super().__init__()
+        self.characters = nn.Embedding(len(SPECIAL_TOKENS) + len(scheme.characters), width)
+        self.runs = nn.Linear(3 * width, runs)
+        self.head = nn.Linear(2 * runs, len(EMOTIONS))
+
+    def forward(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
+        vectors = self.characters(ids) if mask is None else self.characters(ids) * mask[..., None]
+        edge = torch.zeros_like(vectors[:, :1])
+        before, after = torch.cat([edge, vectors[:, :-1]], 1), torch.cat([vectors[:, 1:], edge], 1)
+        runs = self.runs(torch.cat([before, vectors, after], -1)).relu()
+        scores: Tensor = self.head(nn.functional.dropout(_summary(runs, mask), 0.3, self.training))
+        return scores
 
 
 class Network(nn.Module):
@@ -23,12 +51,17 @@ class Network(nn.Module):
         self.character_head = nn.Linear(STATE_SIZE, scheme.columns[-1].stop)
         self.text_head = nn.Linear(2 * STATE_SIZE, TEXT_SCORES)
         self.crf = CRF(TAG_COUNT, batch_first=True)
+        self.phrases: Phrases | None = None  # trained apart, and heard only in the exported model
         rates = 10_000 ** -torch.linspace(0, 1, LINK_SIZE // 2)
         self.register_buffer("angles", torch.outer(torch.arange(PIECE_LIMIT + 2), rates), persistent=False)
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         """The scores of each character and of the whole text, for texts without padding."""
-        return self.heads(self.states(ids))
+        characters, text = self.heads(self.states(ids))
+        if self.phrases:
+            relevance, comment, context = text.tensor_split([1, 1 + len(EMOTIONS)], -1)
+            text = torch.cat([relevance, comment + _PHRASES_WEIGHT * self.phrases(ids), context], -1)
+        return characters, text
 
     def states(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
         with torch.autocast(ids.device.type, torch.bfloat16, enabled=mask is not None and has_bfloat16(ids.device)):
@@ -41,18 +74,21 @@ class Network(nn.Module):
         *_, cause, effect = self.scheme.columns
         scores = self.character_head(states)
         links = [self._rotate(scores[..., columns]) for columns in (cause, effect)]
-        if mask is None:
-            summary = [states.mean(1), states.amax(1)]
-        else:
-            shown = mask[..., None]
-            summary = [(states * shown).sum(1) / shown.sum(1), states.masked_fill(~shown, -1).amax(1)]
-        return torch.cat([scores[..., : cause.start], *links], -1), self.text_head(torch.cat(summary, -1))
+        return torch.cat([scores[..., : cause.start], *links], -1), self.text_head(_summary(states, mask))
 
     def _rotate(self, vectors: Tensor) -> Tensor:
         """Rotary positions, so that a dot product of two vectors knows how far apart they stand."""
         angles = self.angles[: vectors.shape[1]]
         x, y = vectors[..., : LINK_SIZE // 2], vectors[..., LINK_SIZE // 2 :]
         return torch.cat([x * angles.cos() - y * angles.sin(), x * angles.sin() + y * angles.cos()], -1)
+
+
+def _summary(vectors: Tensor, mask: Tensor | None) -> Tensor:
+    """Each text's mean and greatest, of vectors that are never under -1."""
+    if mask is None:
+        return torch.cat([vectors.mean(1), vectors.amax(1)], -1)
+    shown = mask[..., None]
+    return torch.cat([(vectors * shown).sum(1) / shown.sum(1), vectors.masked_fill(~shown, -1).amax(1)], -1)
 
 
 def has_bfloat16(device: torch.device) -> bool:

@@ -16,6 +16,7 @@ from extraction.training.export import export
 from extraction.training.fitting import save
 from extraction.training.held_out import HeldOut
 from extraction.training.loading import load
+from extraction.training.phrases import train_phrases
 from extraction.training.student import shrunk, train_student
 from extraction.training.teacher import train_teacher
 from extraction.training.teaching import fresh_pieces, judge, teach
@@ -81,6 +82,8 @@ def train(
         student.scheme = replace(student.scheme, emotions=(teacher or source).scheme.emotions)
         progress = checkpoint("student", texts, student_epochs)
         train_student(student, source, taught, places, fresh=not start, epochs=student_epochs, checkpoint=progress)
+        if teacher and teacher.scheme.emotions:
+            student.phrases = train_phrases(teacher, student.scheme, taught)
         models.append(export(student, out / "student.onnx"))
     if teacher:
         models.append(export(teacher, out / ("emotion-teacher.onnx" if start else "teacher.onnx")))

@@ -37,7 +37,7 @@ def train_student(
     tagged = (e.text[s.start : s.end] for e in examples for s in e.spans if s.element == "place")
     swapper = Swapper([*places, *tagged])
 
-    pace, state_weight, draws = (1, _STATE_WEIGHT, _draws) if fresh else (_LATER_PACE, 0, _later_draws)
+    scale, state_weight, draws = (1, _STATE_WEIGHT, _draws) if fresh else (_LATER_PACE, 0, _later_draws)
 
     def batches(rng: random.Random) -> list[list[Example]]:
         return by_length([swapper.swap(example, rng) for example in draw(examples, draws, rng)], _BATCH_CHARACTERS, rng)
@@ -47,8 +47,8 @@ def train_student(
     others = [p for p in student.parameters() if not any(p is matrix for matrix in matrices)]
 
     optimizers = [
-        torch.optim.Muon(matrices, lr=3e-3 * pace, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, lr=1e-3 * pace, fused=True),
+        torch.optim.Muon(matrices, lr=3e-3 * scale, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, lr=1e-3 * scale, fused=True),
     ]
     fit(student, optimizers, batches, epochs=epochs, checkpoint=checkpoint, teacher=teacher, state_weight=state_weight)
 
@@ -95,10 +95,13 @@ def shrunk(teacher: Network) -> Network:
     return student
 
 
+def principal_components(table: Tensor, count: int) -> Tensor:
+    centred = (table - table.mean(0)).detach().cpu()
+    components: Tensor = centred @ torch.linalg.svd(centred, full_matrices=False).Vh[:count].T
+    return components
+
+
 def _compressed(table: Tensor) -> Tensor:
     """The table's principal components, mixed at random so that every column has a like scale."""
-    centred = (table - table.mean(0)).detach().cpu()
-    axes = torch.linalg.svd(centred, full_matrices=False).Vh[:_WIDTH]
-    rotation = torch.nn.init.orthogonal_(torch.empty(_WIDTH, _WIDTH))
-    compressed: Tensor = centred @ axes.T @ rotation[: len(axes)]
-    return 2 * compressed
+    components = principal_components(table, _WIDTH)
+    return 2 * components @ torch.nn.init.orthogonal_(torch.empty(_WIDTH, _WIDTH))[: components.shape[1]]

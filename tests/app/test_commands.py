@@ -74,9 +74,9 @@ def test_build_sums_up_and_query_answers_in_json():
 
 
 def test_a_post_is_printed_as_text_and_not_as_markup_or_control_codes(tmp_path):
-    (tmp_path / "posts.jsonl").write_text(json.dumps(POST | {"text": POST["text"] + "[bold]:smile:\x1b[2J[/x]"}))
+    (tmp_path / "posts.jsonl").write_text(json.dumps(POST | {"author": "[bold]:smile:\x1b[2J[/x]"}))
     run("build", "posts.jsonl")
-    assert "[bold]:smile: [2J[/x]" in run("query", "MATCH (d:Document) RETURN d.text")
+    assert "[bold]:smile: [2J[/x]" in run("query", "MATCH (d:Document) RETURN d.author")
 
 
 @pytest.mark.parametrize(
