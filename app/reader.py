@@ -15,6 +15,8 @@ from ontology.schema import Schema
 if TYPE_CHECKING:
     from kg.opinion.analysis import Opinion
 
+_FEW_TEXTS = 3000
+
 
 class Reader:
     def __init__(self, workspace: Workspace) -> None:
@@ -33,6 +35,11 @@ class Reader:
     @cached_property
     def disasters(self) -> list[DisasterRow]:
         return list_disasters(self.store)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether to read or derive its whole graph would keep a visitor waiting."""
+        return sum(disaster.documents for disaster in self.disasters) > _FEW_TEXTS
 
     @cached_property
     def _places(self) -> Places:

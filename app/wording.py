@@ -79,8 +79,11 @@ def property_label(name: str, kind: EventClass) -> str:
     return next((label(measured) for measured in kind.properties if measured.name == name), name)
 
 
-def as_of(stated: Figure) -> str | None:
-    return _("as of {time}", time=moment(stated.as_of)) if stated.as_of else None
+def as_of(stated: Figure, year: int | None = None) -> str | None:
+    """With its own year where that is not `year`, as when a post recalls an earlier storm."""
+    if not (when := stated.as_of):
+        return None
+    return _("as of {time}", time=moment(when) if year in (None, when.year) else f"{when.year}-{moment(when)}")
 
 
 def overview(disaster: DisasterRow) -> str:

@@ -64,7 +64,10 @@ def steps(visitor: Visitor, place: str) -> Iterator[tuple[str, Callable[[], None
     yield from pressing("Map", "Township")
     yield "Map: place", partial(visitor.choose, "Place", place)
     yield "Map: class", partial(visitor.choose, "Class", "Impact")
-    for page in ("Compare", "Query", "Ontology", "Add data", "Opinion"):
+    for page in ("Compare", "Query", "Ontology"):
+        yield page, partial(visitor.press, page)
+    yield from pressing("Ontology", "Allowed links", "Rejections", "Suggestions")
+    for page in ("Add data", "Opinion"):
         yield page, partial(visitor.press, page)
     yield from pressing("Opinion", "Themes", "Place clouds", "By place and class", "Bursts", "Polarity")
 

@@ -38,7 +38,7 @@ def losses(chain: Chain, schema: Schema, cite: Cite, *, places: int = 6, figures
                 tile(
                     wording.amount(loss.figure),
                     wording.loss_label(loss, schema),
-                    quiet(wording.as_of(loss.figure) or _("with no date")),
+                    quiet(wording.as_of(loss.figure, chain.disaster.year) or _("with no date")),
                     quiet(cite(loss.figure)),
                     click=Pick(disaster=chain.disaster.id, event=loss.event.id, figure=loss.figure.key),
                 )

@@ -45,9 +45,8 @@ def over_time(tables: Tables) -> Content:
 
 def shares(heading: str, rows: list[Record], name: Callable[[Record], Content]) -> Content:
     lines = [row(name(r), bar({e: r[e] for e in EMOTIONS}, EMOTIONS), r["texts"]) for r in rows[:_MOST_ROWS]]
-    return section(
-        heading, tag("div", table([], lines), class_="shares") if lines else quiet(_("None in these texts."))
-    )
+    drawn = tag("div", table(["", "", "#" + _("Texts")], lines), class_="shares")
+    return section(heading, drawn if lines else quiet(_("None in these texts.")))
 
 
 def by_phase_and_voice(tables: Tables) -> Content:
@@ -83,7 +82,7 @@ def themes(tables: Tables) -> Content:
             for n, word in enumerate(theme["keywords"][:4])
         ]
         lines = (row([tag("b", t["theme"]), "\u2003", quiet("、".join(t["keywords"][1:4]))], t["texts"]) for t in found)
-        return [tag("h3", term(phase).capitalize()), cloud(term(phase), words), table([], lines)]
+        return [tag("h3", term(phase).capitalize()), cloud(term(phase), words), table(["", "#" + _("Texts")], lines)]
 
     each = [drawn(phase, found) for phase, found in phases.items()]
     return section(_("Themes by phase"), side_by_side(*each) if each else quiet(_("None in these texts.")))
@@ -119,7 +118,7 @@ def bursts(tables: Tables, schema: Schema) -> Content:
             tag("div", span, class_="bar track"),
             unbroken(f"{wording.moment(burst['start'])} – {wording.moment(burst['end'])}"),
             round(burst["weight"]),
-            [(tag("a", name, class_="own", **on_click(Pick(event=id_))), " ") for name, id_ in events],
+            [(tag("a", name, class_="own", **on_click(Pick(event=id_))), "\u2003") for name, id_ in events],
         )
 
     headings = [_("Word or class"), "", _("Time"), "#" + _("Weight"), _("Events")]

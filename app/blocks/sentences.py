@@ -12,6 +12,7 @@ from app.markup import Content, fragment, tag
 from kg.views.evidence import Post, Sentence
 
 _WEB = re.compile(r"https?://([^/\s]+)\S*", re.IGNORECASE)
+_STOPS = "。！？!?；;…”】）# \n"
 
 
 def highlighted(text: str, spans: Iterable[tuple[int, int, str]], start: int = 0, end: int | None = None) -> Markup:
@@ -26,9 +27,11 @@ def highlighted(text: str, spans: Iterable[tuple[int, int, str]], start: int = 0
 
 
 def quoted(sentence: Sentence, lanes: Mapping[str, str]) -> Markup:
-    """`lanes` gives the lane of each event that may be marked."""
+    """`lanes` gives the lane of each event that may be marked. An ellipsis shows where a long sentence is cut."""
     spans = ((mark.start, mark.end, lanes.get(mark.about, "found")) for mark in sentence.marks)
-    return highlighted(sentence.post.text, spans, sentence.start, sentence.end)
+    text, start, end = sentence.post.text, sentence.start, sentence.end
+    cut_before, cut_after = (0 < at < len(text) and text[at - 1] not in _STOPS for at in (start, end))
+    return fragment("…" * cut_before, highlighted(text, spans, start, end), "…" * cut_after)
 
 
 def citation(post: Post) -> Markup:

@@ -1,5 +1,6 @@
 """`view`."""
 
+import gc
 import os
 import re
 from importlib import import_module
@@ -16,7 +17,7 @@ from app.viewer.settings import VARIABLE, Settings
 from kg.workspace.workspace import Workspace
 
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
-_SLOW_TO_IMPORT = ("networkx", "kg.ontology.governing", "kg.opinion.analysis", "extraction.extractor")
+_SLOW_TO_IMPORT = ("networkx", "pyarrow", "kg.ontology.governing", "kg.opinion.analysis", "extraction.extractor")
 _STREAMLIT = {
     "browser.gatherUsageStats": False,
     "server.headless": True,
@@ -49,6 +50,8 @@ def view(workspace: Workspace, host: str, port: int, allow_changes: bool | None,
     """Browse a workspace, or the bundled example when there is none."""
     from streamlit.web import cli as streamlit
 
+    from kg.opinion.words import words_of
+
     if tiles and not (re.match(r"https?://[^/]", tiles) and all(part in tiles for part in ("{z}", "{x}", "{y}"))):
         raise click.UsageError("Give --tiles a web address that holds {z}, {x} and {y}.")
     local = host in _LOOPBACK
@@ -60,6 +63,8 @@ def view(workspace: Workspace, host: str, port: int, allow_changes: bool | None,
     flags += [f"--server.allowedHosts={name}" for name in _LOOPBACK if local]
     for module in _SLOW_TO_IMPORT:  # now, and not at a page's first visit
         import_module(module)
+    words_of("暴雨")  # loads jieba's dictionary
+    gc.freeze()  # or every full collection would search all of this again
     with TemporaryDirectory() as folder:
         if not workspace.has_graph():
             say(printable(f"There is no graph in {workspace.path}, so this shows the written examples."))

@@ -29,10 +29,11 @@ def compare_page(reader: Reader) -> None:
         for chain in (first, second)
     )
     links = compared_links(first, second, reader.schema) or notice(_("Neither has a link."))
+    note = _("Each disaster's bars have their own scale. A lag runs between stated starts, or from a landfall.")
     show(
         "comparison",
         side_by_side(*(tag("p", quiet(facts.summary(chain))) for chain in (first, second))),
         section(_("Latest losses"), side_by_side(*losses), note=_("Never add these up.")),
-        section(_("Links"), links, note=_("A lag runs between stated starts, and from a cyclone's landfall.")),
+        section(_("Links"), links, note=note),
     )
     open_drawer(reader)

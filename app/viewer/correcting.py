@@ -23,13 +23,13 @@ _EXCERPT = 40
 
 def correct_link(reader: Reader, link: ChainLink) -> None:
     with st.expander(_("Correct this")):
-        if may_change() and st.button(_("Reject this link")):
+        if _may_correct(reader) and st.button(_("Reject this link")):
             _apply(partial(reader.workspace.corrections.reject_link, link.cause, link.effect))
 
 
 def correct_event(reader: Reader, event: ChainEvent, sentences: list[Sentence]) -> None:
     with st.expander(_("Correct this")):
-        if not may_change():
+        if not _may_correct(reader):
             return
         with st.form(f"correct-{event.id}", border=False):
             texts = {s.post.key: f"{n}. {s.post.text[s.start : s.end][:_EXCERPT]}" for n, s in enumerate(sentences, 1)}
@@ -53,7 +53,7 @@ def corrections_made(reader: Reader, chain: Chain) -> None:
             for c in made
         )
         show("corrections", table([], rows))
-        if not may_change():
+        if not _may_correct(reader):
             return
         with _line("undo"):
             number = st.selectbox(_("Correction"), [correction.number for correction in reversed(made)])
@@ -75,6 +75,12 @@ def corrections_made(reader: Reader, chain: Chain) -> None:
             )
             if st.form_submit_button(_("Split off")):
                 _apply(partial(corrections.split, id_, name, since=since or None, place=place or None))
+
+
+def _may_correct(reader: Reader) -> bool:
+    if (allowed := may_change()) and reader.is_large:
+        st.caption(_("This workspace is large, so each correction takes a while."))
+    return allowed
 
 
 def _line(name: str) -> Any:

@@ -10,8 +10,6 @@ from app.viewer import address
 from app.viewer.panel import download, show
 from app.viewer.session import asked_for, carry_out, may_change, remembered
 
-_FEW_TEXTS = 3000
-
 
 def ontology_page(reader: Reader) -> None:
     governing, schema = reader.workspace.ontology, reader.schema
@@ -39,7 +37,7 @@ def ontology_page(reader: Reader) -> None:
 
 def _suggestions(reader: Reader) -> None:
     governing = reader.workspace.ontology
-    wordings = sum(disaster.documents for disaster in reader.disasters) <= _FEW_TEXTS or asked_for(
+    wordings = not reader.is_large or asked_for(
         _("Look for wordings too (takes a while)"), _("Only links are suggested so far."), "wordings"
     )
     if suggested := remembered("suggestions", lambda: governing.suggestions(wordings=wordings), wordings):
@@ -56,10 +54,13 @@ def _edit(reader: Reader) -> None:
         show("adopted", built(adopted[file.file_id]))
         return
     content = file.getvalue()
-    difference = remembered("difference", lambda: workspace.ontology.diff(content), file.file_id)
+    difference, slow = None, _("This workspace is large, so comparing or adopting takes a while.")
+    if not reader.is_large or asked_for(_("Show its effect"), slow, file.file_id):
+        difference = remembered("difference", lambda: workspace.ontology.diff(content), file.file_id)
     if st.button(_("Adopt"), type="primary"):
         adopted[file.file_id] = carry_out(
             lambda progress: workspace.add(ontology=workspace.ontology.accept(content), progress=progress)
         )
         st.rerun()
-    show("difference", ontology.difference(difference))
+    if difference:
+        show("difference", ontology.difference(difference))

@@ -12,10 +12,10 @@ from app.reader import Reader
 from app.viewer import address
 from app.viewer.drawer import open_drawer
 from app.viewer.filters import choose_disaster
-from app.viewer.panel import show
+from app.viewer.panel import show, tell
 from app.viewer.session import asked_for
 
-_SAMPLE = 2000
+_SAMPLE = 1500
 _FROM_THE_TEXTS = ("place", "bursts", "polarity")
 
 
@@ -34,6 +34,8 @@ def opinion_page(reader: Reader) -> None:
     }
     with right:
         tab = address.tabs({name: title for name, (title, _draw) in tabs.items()})
+    if tab in ("time", "place") and (unfelt := reader.analysis(disaster, _SAMPLE).without_emotion()):
+        tell(_("Texts with no emotion: {count}. The model that tagged them gives none.", count=f"{unfelt:,}"))
     tables = partial(reader.opinion, disaster, _sample(reader, disaster) if tab in _FROM_THE_TEXTS else _SAMPLE)
     with st.spinner(_("Working…")):
         show("opinion", tabs[tab][1]())

@@ -49,7 +49,8 @@ def query_page(reader: Reader) -> None:
         # A table's column has one type, so any but a column of numbers is shown as text, and so are times.
         columns = {name: [row[name] for row in shown.rows] for name in shown.columns}
         st.dataframe(
-            {n: cells if wording.is_numeric(cells) else list(map(wording.cell, cells)) for n, cells in columns.items()}
+            {n: cells if wording.is_numeric(cells) else list(map(wording.cell, cells)) for n, cells in columns.items()},
+            placeholder="",
         )
     elif graph := answer_graph(shown):
         show("graph", network(graph))

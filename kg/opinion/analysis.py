@@ -49,6 +49,10 @@ class Opinion:
         """How many independent texts there are, whatever the sample."""
         return int(self._scope.tallies["texts"].sum())
 
+    def without_emotion(self) -> int:
+        """How many of them were tagged by a model that gives no emotion."""
+        return self._scope.without_emotion()
+
     def texts(self) -> pd.DataFrame:
         """Each independent text with its voice, phase, emotion and polarity, the oldest first."""
         rows = [

@@ -82,6 +82,9 @@ class Scope:
         condition, given = (" WHERE d.id = $id", {"id": self.disaster.id}) if self.disaster else ("", {})
         return [row["n"]["properties"] for row in self._store.query(f"MATCH {pattern}{condition} RETURN n", given).rows]
 
+    def without_emotion(self) -> int:
+        return int(self.tallies["texts"].sum() - self.tallies[list(EMOTIONS)].to_numpy().sum())
+
     def notes(self) -> list[str]:
         """What a reader must know of the input to read the results."""
         rows = self.tallies
@@ -93,7 +96,7 @@ class Scope:
             notes.append(f"Independent texts: only {texts}, too few for themes, clusters or bursts to tell much.")
         if undated := rows.loc[rows["day"].isna(), "posts"].sum():
             notes.append(f"Texts with no time: {undated:,}. They are in no day, phase or burst.")
-        if unfelt := texts - rows[list(EMOTIONS)].to_numpy().sum():
+        if unfelt := self.without_emotion():
             notes.append(f"Texts with no emotion: {unfelt:,}. The model that tagged them gives none.")
         if (rows["voice"] == "unknown").all():
             notes.append("No text has a verification field or a listed author, so every voice is unknown.")

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from kg.workspace.folder import Folder
 from ontology.files import SHIPPED
 from stormchain import Workspace
-from tests.browser import serving
+from tests.browser import Visitor, serving
 
 POST = {"time": "2024-09-07 08:00", "text": "台风摩羯带来暴雨，昨天暴雨致文昌市3万户停电"}
 
@@ -78,3 +78,16 @@ def test_an_edited_ontology_is_compared_and_adopted(visitor, workspace):
     visitor.press("Classes")
     expect(visitor.page.locator('td:has-text("Blackout")')).to_be_visible()
     workspace.add(ontology=SHIPPED)
+
+
+def test_on_another_host_nothing_can_be_changed(browser, copied_example):
+    with serving(copied_example, "--host", "0.0.0.0") as address:
+        visitor = Visitor(browser, address)
+        for view in ({"page": "add"}, {"page": "ontology", "tab": "edit"}, {"page": "chain"}):
+            visitor.open(**view)
+            expect(visitor.page.get_by_text("read-only")).to_have_count(1)
+            expect(visitor.page.locator("input[type=file], [data-testid=stForm]")).to_have_count(0)
+        visitor.pick('[data-node="Typhoon"]')
+        expect(visitor.page.get_by_role("dialog").get_by_text("read-only")).to_have_count(1)
+        expect(visitor.page.get_by_test_id("stForm")).to_have_count(0)
+        visitor.page.close()

@@ -4,11 +4,13 @@ import pytest
 
 from extraction.records import Document
 from kg.cookbook.queries import cookbook
+from kg.opinion.analysis import Opinion
 from kg.opinion.clusters import elbow
 from kg.opinion.heat import stages_of
 from kg.opinion.polarity import NaiveBayes, count_features, features, naive_bayes
 from kg.opinion.voices import Accounts, shipped_accounts
 from kg.stores.embedded import EmbeddedStore
+from kg.workspace.folder import Folder
 from stormchain import StormChainError
 from tests.kg.opinion.posts import many, post, storm, workspace_with
 
@@ -27,6 +29,15 @@ def test_emotions_follow_the_chains_phases(yagi):
         ("after", {"gratitude": 14}),
     ]
     assert opinion.emotions("day")["texts"].tolist() == [12, 42, 14]
+
+
+def test_a_sample_bounds_the_texts_that_are_read_and_leaves_the_kept_tables_whole(yagi):
+    whole, folder = yagi.opinion("摩羯"), Folder(yagi.path)
+    some, again, ample = (Opinion(folder, "摩羯", sample=n) for n in (20, 20, 1000))
+    assert len(some.texts()) == some.polarity()["texts"].sum() == 20
+    assert set(some.texts()["text"]) < set(whole.texts()["text"]) and some.texts().equals(again.texts())
+    assert some.size() == 68 and some.heat().equals(whole.heat())
+    assert ample.bursts().equals(whole.bursts()) and ample.emotions("event").equals(whole.emotions("event"))
 
 
 def test_the_user_can_give_other_phases(yagi):
