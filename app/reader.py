@@ -15,7 +15,7 @@ from ontology.schema import Schema
 if TYPE_CHECKING:
     from kg.opinion.analysis import Opinion
 
-_FEW_TEXTS = 3000
+_FEW_TEXTS, _MOST_LEADING = 3000, 5
 
 
 class Reader:
@@ -35,6 +35,10 @@ class Reader:
     @cached_property
     def disasters(self) -> list[DisasterRow]:
         return list_disasters(self.store)
+
+    def leading(self) -> list[Chain]:
+        """The most reported disasters, without their links."""
+        return [self.without_links(disaster.id) for disaster in self.disasters[:_MOST_LEADING]]
 
     @property
     def is_large(self) -> bool:
@@ -63,6 +67,16 @@ class Reader:
     def _source(self, figure: str) -> Post | None:
         """A text that states the figure."""
         return next((sentence.post for sentence in citing(self.store, [figure], 1)), None)
+
+
+def state_of(path: str) -> tuple[str, object]:
+    """It changes with anything that the pages show."""
+    return path, (graph_version(Path(path)), Workspace(path).ontology.schema.fingerprint)
+
+
+@lru_cache(maxsize=1)
+def shared_reader(state: tuple[str, object]) -> Reader:
+    return Reader(Workspace(state[0]))
 
 
 def graph_version(path: Path) -> tuple[tuple[int, int], ...]:

@@ -50,6 +50,7 @@ def view(workspace: Workspace, host: str, port: int, allow_changes: bool | None,
     """Browse a workspace, or the bundled example when there is none."""
     from streamlit.web import cli as streamlit
 
+    from app.reader import shared_reader, state_of
     from kg.opinion.words import words_of
 
     if tiles and not (re.match(r"https?://[^/]", tiles) and all(part in tiles for part in ("{z}", "{x}", "{y}"))):
@@ -72,4 +73,5 @@ def view(workspace: Workspace, host: str, port: int, allow_changes: bool | None,
         changes = local if allow_changes is None else allow_changes
         settings = Settings(str(workspace.path.resolve()), example=folder, allow_changes=changes, tiles=tiles)
         os.environ[VARIABLE] = msgspec.json.encode(settings).decode()
+        shared_reader(state_of(settings.workspace if workspace.has_graph() else folder)).leading()
         streamlit.main(["run", str(files("app.viewer") / "main.py"), *flags], standalone_mode=False)

@@ -17,7 +17,7 @@ from kg.views.disasters import DisasterRow
 from kg.views.search import find_events, find_posts
 from kg.views.selection import Pick
 
-_MOST_CARDS, _MOST_CLASSES, _MOST_FOUND = 5, 5, 15
+_MOST_CLASSES, _MOST_FOUND = 5, 15
 
 
 def overview_page(reader: Reader) -> None:
@@ -28,10 +28,11 @@ def overview_page(reader: Reader) -> None:
 
 
 def _disasters(reader: Reader) -> Content:
-    first, rest = reader.disasters[:_MOST_CARDS], reader.disasters[_MOST_CARDS:]
+    first = reader.leading()
+    rest = reader.disasters[len(first) :]
     headings = [_("Disaster"), _("Kind"), _("Dates"), _("Region"), "#" + _("Texts"), "#" + _("Events")]
     return [
-        (_card(reader, reader.without_links(disaster.id)) for disaster in first),
+        (_card(reader, chain) for chain in first),
         section(_("Other disasters"), table(headings, map(_row, rest))) if rest else None,
     ]
 

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from pathlib import Path
 from typing import TypeVar, cast
 
 import streamlit as st
 
 from app.language import _, term
-from app.reader import Reader, graph_version
+from app.reader import Reader, shared_reader, state_of
 from app.viewer.panel import tell
 from app.viewer.settings import settings
 from kg.workspace.summary import Progress
@@ -25,7 +24,7 @@ def is_example() -> bool:
 
 def current_reader() -> Reader:
     st.session_state["shown"] = _state()
-    return _reader(*st.session_state["shown"])
+    return shared_reader(st.session_state["shown"])
 
 
 @st.fragment(run_every=_WATCH_SECONDS)
@@ -77,10 +76,4 @@ def carry_out(work: Callable[[Progress], T]) -> T:
 
 
 def _state() -> tuple[str, object]:
-    path = settings().example if is_example() else settings().workspace
-    return path, (graph_version(Path(path)), Workspace(path).ontology.schema.fingerprint)
-
-
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _reader(path: str, version: object) -> Reader:
-    return Reader(Workspace(path))
+    return state_of(settings().example if is_example() else settings().workspace)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime
 from functools import cached_property
-from sys import maxsize
 from typing import Any
 
 import pandas as pd
@@ -21,8 +20,8 @@ from ontology.errors import StormChainError
 _FEW = 20
 # The ways from a disaster to its texts. A reply that names none is about that of the post which it answers.
 _WAYS_TO_TEXTS = ("", "(:Document)<-[:REPLIES_TO]-")
-_TEXTS = """MATCH (:Disaster {{id: $id}})<-[:ABOUT]-{way}(t:Document) WHERE NOT (t)-[:COPY_OF]->()
-RETURN DISTINCT t.key AS key ORDER BY key LIMIT $most"""
+_TEXTS = """MATCH (:Disaster {{id: $id}})<-[:ABOUT]-{way}(t:Document) WHERE t.key < $below
+AND NOT (t)-[:COPY_OF]->() RETURN t.key AS key"""
 _BROUGHT = "MATCH (:Disaster {id: $id})-[:BRINGS]->(d:Disaster) RETURN d.id AS id"
 _FOLLOWED = ("COPY_OF", "REPLIES_TO", "ABOUT", "REPORTS", "MENTIONS", "PART_OF", "LOCATED_IN", "WITHIN", "BRINGS")
 
@@ -112,11 +111,14 @@ class Scope:
     def _keys(self) -> frozenset[str]:
         """Of the disaster's independent texts. Keys are hashes, so the first are a random sample that never varies."""
         own = self.disaster.id if self.disaster else None
+        # To sort all the keys would be slow, so only a share that surely holds the sample is read.
+        share = (2 * self._sample + 100) / max(self.tallies["texts"].sum(), 1) if self._sample else 1
+        below = f"{int(share * 16**8):08x}" if share < 1 else "g"
         keys = {
             row["key"]
             for id_ in (own, *(row["id"] for row in self._store.query(_BROUGHT, {"id": own}).rows))
             for way in _WAYS_TO_TEXTS
-            for row in self._store.query(_TEXTS.format(way=way), {"id": id_, "most": self._sample or maxsize}).rows
+            for row in self._store.query(_TEXTS.format(way=way), {"id": id_, "below": below}).rows
         }
         return frozenset(sorted(keys)[: self._sample])
 
