@@ -1,6 +1,7 @@
 # Each target sets up what it needs, in .venv.
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install
 
 .PHONY: demo test lint neo4j
 
@@ -8,7 +9,7 @@ demo: .venv/.installed
 	$(BIN)/stormchain demo
 
 test: .venv/.developing
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.training
 	$(BIN)/ruff check .
@@ -23,14 +24,14 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(INSTALL) --quiet --editable .
 	@touch $@
 
 .venv/.developing: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	$(INSTALL) --quiet --editable '.[dev]'
 	@touch $@
 
 # torch is a large download. With it, `make test` runs the training tests too.
 .venv/.training: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[dev,train,photos-paper]'
+	$(INSTALL) --quiet --editable '.[dev,train,photos-paper]'
 	@touch $@

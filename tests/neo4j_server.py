@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from filelock import FileLock
 
 START = Path(__file__).parent / "neo4j" / "start"
 START_SECONDS = 900  # the first start fetches the jars
+MAVEN = FileLock(Path(__file__).parent.parent / "build" / "maven.lock")  # so that parallel tests fetch in turn
 
 
 class Server(NamedTuple):
@@ -32,15 +34,21 @@ def neo4j_server(tmp_path_factory):
         give_up(f"The Neo4j tests need Java and Maven: install {' and '.join(missing)}.")
     home, port, password = tmp_path_factory.mktemp("neo4j"), free_port(), secrets.token_hex(16)
     log = home / "start.log"
+    MAVEN.acquire()
     with log.open("w") as output:
         environment = {**os.environ, "NEO4J_PASSWORD": password}
         process = subprocess.Popen([START, str(port), home], env=environment, stdout=output, stderr=output)
     try:
         deadline = time.monotonic() + START_SECONDS
-        while "Neo4j is ready" not in log.read_text():
-            if process.poll() is not None or time.monotonic() > deadline:
-                pytest.fail(f"Neo4j did not start:\n{log.read_text()}")
+        while (
+            not (ready := "Neo4j is ready" in log.read_text())
+            and process.poll() is None
+            and time.monotonic() < deadline
+        ):
             time.sleep(0.2)
+        MAVEN.release()
+        if not ready:
+            pytest.fail(f"Neo4j did not start:\n{log.read_text()}")
         yield Server(f"bolt://127.0.0.1:{port}", password)
     finally:
         process.kill()  # its data is thrown away, so there is nothing for a clean stop to save

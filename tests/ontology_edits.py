@@ -11,6 +11,7 @@ from pyoxigraph import Triple
 from ontology.owl import Ontology, shipped
 from ontology.syntaxes import parse
 from ontology.vocabulary import PREFIXES, TDCOM
+from tests.neo4j_server import MAVEN
 
 HEAD = "".join(f"@prefix {name}: <{iri}> .\n" for name, iri in PREFIXES.items())
 IMPORTING = HEAD + "<urn:edit> a owl:Ontology ; owl:imports <https://w3id.org/stormchain/tdcom> .\n"
@@ -41,6 +42,7 @@ def save_with_owl_api(*files):
     """Saves each FILE as FILE.rdfxml.owl, FILE.turtle.owl and so on. Returns what the OWL API had against them."""
     need("java", "mvn")
     run = Path(__file__).parent / "owlapi" / "run"
-    done = subprocess.run([run, *files], capture_output=True, encoding="utf-8")
+    with MAVEN:
+        done = subprocess.run([run, *files], capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stdout
