@@ -25,6 +25,7 @@ SHIPPED = Path(__file__).parent.parent / "models" / "tagger.onnx"
 
 _CHUNK_CHARACTERS = 30_000
 _REMEMBERED = 10_000
+_SLOWER_FUSED = ["SkipLayerNormFusion"]  # its kernel takes a tenth more of the whole time than the two that it replaces
 
 
 class Post(NamedTuple):
@@ -47,7 +48,9 @@ class Tagger:
         options.intra_op_num_threads = 1  # texts run side by side instead, which scales better
         try:
             weights = model.read_bytes()
-            self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                weights, options, providers=["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED
+            )
             card = msgspec.json.decode(self._session.get_modelmeta().custom_metadata_map["card"], type=Card)
         except Exception as error:  # ONNX Runtime's errors have no narrower base
             raise StormChainError(f"{model} is not a model: give an .onnx file from `stormchain train`") from error

@@ -59,8 +59,8 @@ class Network(nn.Module):
         """The scores of each character and of the whole text, for texts without padding."""
         characters, text = self.heads(self.states(ids))
         if self.phrases:
-            relevance, comment, context = text.tensor_split([1, 1 + len(EMOTIONS)], -1)
-            text = torch.cat([relevance, comment + _PHRASES_WEIGHT * self.phrases(ids), context], -1)
+            end = 1 + len(EMOTIONS)
+            text = torch.cat([text[:, :1], text[:, 1:end] + _PHRASES_WEIGHT * self.phrases(ids), text[:, end:]], -1)
         return characters, text
 
     def states(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:
