@@ -10,15 +10,18 @@ from ontology.schema import Schema
 _AROUND = 60
 _MOST_WORDS = 4
 
-# Each way from a word to an event `e`, by way of something `n` that bears it.
+# Each way from a word to an event.
+_FOUND = "RETURN e.key AS key, e.sources AS sources"
+_PLACES = "MATCH (n:Place) WHERE n.name CONTAINS $word"
 _WAYS = (
-    "MATCH (e:Event) WHERE e.name CONTAINS $word WITH e, e AS n",
-    "MATCH (e:Event) WHERE e.type IN $classes WITH e, e AS n",
-    "MATCH (n:Place) WHERE n.name CONTAINS $word MATCH (n)<-[:WITHIN*0..4]-(:Place)<-[:LOCATED_IN]-(e:Event)",
-    "MATCH (n:Asset) WHERE n.name CONTAINS $word MATCH (n)<-[:AFFECTS]-(e:Event)",
-    "MATCH (n:Organization) WHERE n.name CONTAINS $word MATCH (n)<-[:CARRIED_OUT_BY]-(e:Event)",
+    f"MATCH (e:Event) WHERE e.name CONTAINS $word {_FOUND}",
+    f"MATCH (n:Asset) WHERE n.name CONTAINS $word MATCH (n)<-[:AFFECTS]-(e:Event) {_FOUND}, n.name AS through",
+    "MATCH (n:Organization) WHERE n.name CONTAINS $word "
+    f"MATCH (n)<-[:CARRIED_OUT_BY]-(e:Event) {_FOUND}, n.name AS through",
 )
-_FOUND = "RETURN e.key AS key, e.sources AS sources, CASE WHEN n:Asset OR n:Organization THEN n.name END AS through"
+_OF_CLASS = f"MATCH (e:Event {{type: $word}}) {_FOUND}"
+# Steps of a fixed number are quicker than a path of any length.
+_INSIDE = [f"{_PLACES} MATCH (n){'<-[:WITHIN]-()' * steps}<-[:LOCATED_IN]-(e:Event) {_FOUND}" for steps in range(5)]
 _DISASTERS = "MATCH (:Event {key: $key})-[:PART_OF]->(d:Disaster) RETURN d.id AS id"
 
 
@@ -57,6 +60,7 @@ def _events(store: EmbeddedStore, schema: Schema, word: str) -> dict[str, tuple[
         for kind in schema.classes.values()
         if word in kind.wordings or word in kind.label_zh or word.lower() in kind.label_en.lower()
     ]
-    ways = (way for way in _WAYS if classes or "$classes" not in way)
-    rows = (row for way in ways for row in store.query(f"{way} {_FOUND}", {"word": word, "classes": classes}).rows)
-    return {row["key"]: (row["sources"], row["through"]) for row in rows}
+    is_place = store.query(f"{_PLACES} RETURN n.key LIMIT 1", {"word": word}).rows
+    asked = [(_OF_CLASS, name) for name in classes] + [(way, word) for way in (*(_INSIDE if is_place else ()), *_WAYS)]
+    rows = (row for way, given in asked for row in store.query(way, {"word": given}).rows)
+    return {row["key"]: (row["sources"], row.get("through")) for row in rows}
