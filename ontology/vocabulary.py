@@ -2,7 +2,6 @@
 
 import re
 from functools import cache
-from functools import cache
 from urllib.parse import unquote
 
 from pyoxigraph import NamedNode
@@ -28,7 +27,6 @@ PREFIXES: dict[str, str] = {"": TDCOM, "owl": OWL, "rdf": RDF, "rdfs": RDFS, "sk
 TYPE = RDF("type")
 
 
-@cache
 @cache
 def local_name(iri: NamedNode) -> str:
     return unquote(re.split("[#/:]", iri.value.rstrip("#/"))[-1])
