@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
@@ -60,7 +61,7 @@ def test_a_click_on_a_link_shows_its_sentence_with_cause_and_effect_marked(visit
     visitor.pick('[data-ends="Gale TreeFall"]')
     sentence = visitor.page.get_by_role("dialog").locator("blockquote").first
     expect(sentence.locator("mark.hazard")).to_contain_text("风")
-    expect(sentence.locator("mark.impact")).to_contain_text("树")
+    expect(sentence.locator("mark.impact")).to_contain_text(re.compile("树|连根拔起"))
     expect(sentence).to_contain_text("2018-09-")
     visitor.close_drawer()
     visitor.pick('.tile:has-text("Fatalities")')

@@ -74,7 +74,8 @@ def test_marks_lie_within_their_sentences_and_every_event_gets_its_turn(example_
     store, chain = Folder(example_workspace.path).store(), example_workspace.chain("山竹")
     ids = [event.id for event in chain.events[:4]]
     reports, statements = citing(store, ids, 6), stating(store, chain.links, 6)
-    assert len(reports) == len(statements) == 6
+    assert len(reports) == 6
+    assert 2 < len(statements) <= 6  # one sentence may state several of the links
     assert len({sentence.marks[0].about for sentence in reports}) > 2
     assert all(s.start <= mark.start < mark.end <= s.end for s in reports + statements for mark in s.marks)
     assert stating(store, [link for link in chain.links if link.basis == "inferred"], 6) == []
