@@ -1,6 +1,7 @@
 """The graph as neutral records, which every store and export is written from."""
 
 from datetime import datetime
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -27,3 +28,33 @@ class Edge(Struct, frozen=True):
 class Graph(Struct, frozen=True):
     nodes: list[Node]
     edges: list[Edge]
+
+
+class Patch(Protocol):
+    """Changes a graph piece by piece, in any order. In the end, each node and edge is in just one piece."""
+
+    def put(self, name: str, piece: Graph, *, shared: bool = False) -> None:
+        """A `shared` piece is one node with its edges, and lasts only while another piece's edge points to it."""
+
+    def drop(self, name: str) -> None: ...
+
+
+class MemoryPatch:
+    """A graph that is kept in no store."""
+
+    def __init__(self) -> None:
+        self._own: dict[str, Graph] = {}
+        self._shared: dict[str, Graph] = {}
+
+    def put(self, name: str, piece: Graph, *, shared: bool = False) -> None:
+        (self._shared if shared else self._own)[name] = piece
+
+    def drop(self, name: str) -> None:
+        self._own.pop(name, None)
+
+    def graph(self) -> Graph:
+        pieces = list(self._own.values())
+        unreached = {piece.nodes[0].key: piece for piece in self._shared.values()}
+        for piece in pieces:  # it grows as it is read
+            pieces += [unreached.pop(edge.target) for edge in piece.edges if edge.target in unreached]
+        return Graph([n for piece in pieces for n in piece.nodes], [e for piece in pieces for e in piece.edges])
