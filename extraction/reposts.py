@@ -71,24 +71,29 @@ def quoted_posts(document: Document) -> list[Document]:
     ]
 
 
+def identity(identifier: str) -> int | str:
+    """One form for a Weibo post's two ids."""
+    return post_number(identifier) or identifier
+
+
 def parents_by_id(documents: Sequence[Document]) -> dict[int, int]:
     """The index of the document that each `parent_id` names, whatever the order of the documents."""
-    wanted = {_identity(document.parent_id) for document in documents if document.parent_id}
+    wanted = {identity(document.parent_id) for document in documents if document.parent_id}
     holders: dict[int | str, list[int]] = defaultdict(list)
     for index, document in enumerate(documents if wanted else ()):
-        if (identity := _identity(document.id)) in wanted:
-            holders[identity].append(index)
+        if (named := identity(document.id)) in wanted:
+            holders[named].append(index)
     best: dict[tuple[int | str, str | None], int] = {}
-    for identity, held in holders.items():
+    for named, held in holders.items():
         held.sort(key=lambda index: _fullness(documents[index]))
-        best |= {(identity, documents[index].file): index for index in held if isinstance(identity, str)}
+        best |= {(named, documents[index].file): index for index in held if isinstance(named, str)}
         # Files number their rows alike, so any id but Weibo's holds outside its file only where it names one text.
-        if isinstance(identity, int) or len({documents[index].text for index in held}) == 1:
-            best[identity, None] = held[-1]
-    asked = ((n, _identity(d.parent_id), d.file) for n, d in enumerate(documents) if d.parent_id)
-    named = ((n, best.get((identity, file), best.get((identity, None)))) for n, identity, file in asked)
+        if isinstance(named, int) or len({documents[index].text for index in held}) == 1:
+            best[named, None] = held[-1]
+    asked = ((n, identity(d.parent_id), d.file) for n, d in enumerate(documents) if d.parent_id)
+    found = ((n, best.get((named, file), best.get((named, None)))) for n, named, file in asked)
     # A table that numbers its rows may give each post's own id in the column where comments name their post.
-    return {n: parent for n, parent in named if parent is not None and documents[parent].text != documents[n].text}
+    return {n: parent for n, parent in found if parent is not None and documents[parent].text != documents[n].text}
 
 
 def parent_texts(documents: Sequence[Document]) -> list[str | None]:
@@ -102,10 +107,6 @@ def _chain(text: str) -> list[tuple[str | None, str | None, str]]:
     _, *parts = _QUOTING.split(text, maxsplit=_MOST_QUOTED)
     voices = zip(parts[::3], parts[1::3], parts[2::3], strict=True)
     return [(None, (named or bare or "").strip() or None, words.strip()) for named, bare, words in voices]
-
-
-def _identity(identifier: str) -> int | str:
-    return post_number(identifier) or identifier
 
 
 def _fullness(document: Document) -> tuple[bool, bool, int, str, str, str]:

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from extraction.records import Document, Unreadable
-from extraction.reposts import quoted_posts
 from kg.corrections.keeping import note_lapsed
 from kg.derivation import Derived, Knowledge, derive
 from kg.ontology.rejects import keep_rejects
@@ -15,7 +14,6 @@ from kg.stores.embedded import EmbeddedStore
 from kg.workspace.erasing import erase_remains
 from kg.workspace.folder import Folder
 from kg.workspace.format import UNPUBLISHED
-from kg.workspace.holding import document_key
 from kg.workspace.knowledge import stored_knowledge
 from kg.workspace.readings import ground, grounder_for, tag
 from kg.workspace.record_file import RecordFile
@@ -59,15 +57,9 @@ def build(
     with records.transaction(keep=False):  # a trial, since new texts are grounded as they are tagged
         earlier, knowledge = _make(change, records)
     with records.transaction():
-        if documents:
-            records.set_rows([*records.rows(), *documents])
-            records.set_unreadable(unreadable, beside=documents)
-        keys = (document_key(each) for row in documents for each in (row, *quoted_posts(row)))
-        given = list(keys) if tagger or disaster is not None else []
-        if disaster is not None:
-            records.file_under(dict.fromkeys(given, disaster))
-        if tagger:
-            records.retag(tagger.fingerprint, records.documents() if retag else given)
+        records.add([*documents, *unreadable], disaster=disaster, model=tagger.fingerprint if tagger else None)
+        if tagger and retag:
+            records.retag(tagger.fingerprint)
     tag(records, tagger, knowledge, progress)
     with _publishing(records, store):
         change(records)

@@ -13,6 +13,7 @@ from ontology.errors import StormChainError
 FORMAT = 1
 # A setting that stands until the first graph is whole.
 UNPUBLISHED = "unpublished"
+_CACHE_KB = 48_000  # the indexes of some 200,000 texts, which are written in no order
 
 _TABLES = """
 CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
@@ -20,17 +21,37 @@ CREATE TABLE settings (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE attachments (kind TEXT, key TEXT, content BLOB NOT NULL, PRIMARY KEY (kind, key));
 CREATE TABLE documents (
     key TEXT NOT NULL UNIQUE,
-    document BLOB NOT NULL,
     quoted INTEGER NOT NULL,
-    parent TEXT,           -- the hash of the text that it answers, which the model reads too
+    identity NOT NULL,     -- its id, in the form in which a comment names it
+    answers,               -- the identity of its parent, where its row does not hold the parent's text
+    parent TEXT,           -- the key of the document that this names
+    post TEXT NOT NULL,    -- the hash of what the model reads: its text and its parent's
     filed_under TEXT,
     model TEXT,            -- null while it waits to be tagged
     relevant INTEGER,
+    grounder TEXT,         -- with `reading`, a cache
+    document BLOB NOT NULL,
     tagging BLOB,
-    grounder TEXT,         -- with the next, a cache
     reading BLOB
 );
-CREATE TABLE repeats (document BLOB NOT NULL);
+CREATE INDEX identities ON documents (identity);
+CREATE INDEX comments ON documents (answers) WHERE answers IS NOT NULL;
+CREATE INDEX models ON documents (model);
+CREATE INDEX grounders ON documents (relevant, grounder, quoted);
+CREATE TABLE repeats (key TEXT, document BLOB, PRIMARY KEY (key, document)) WITHOUT ROWID;
+CREATE TABLE quotations (key TEXT, quoter TEXT, PRIMARY KEY (key, quoter)) WITHOUT ROWID;
+-- The documents that the graph has yet to follow.
+CREATE TABLE changed (key TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TRIGGER document_changed AFTER UPDATE OF document, filed_under, tagging, reading ON documents
+    WHEN (old.relevant OR new.relevant) AND (old.document, old.filed_under, old.tagging, old.reading)
+        IS NOT (new.document, new.filed_under, new.tagging, new.reading)
+    BEGIN INSERT INTO changed VALUES (new.key) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER document_gone AFTER DELETE ON documents
+    BEGIN INSERT INTO changed VALUES (old.key) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER repeat_come AFTER INSERT ON repeats
+    BEGIN INSERT INTO changed VALUES (new.key) ON CONFLICT DO NOTHING; END;
+CREATE TRIGGER repeat_gone AFTER DELETE ON repeats
+    BEGIN INSERT INTO changed VALUES (old.key) ON CONFLICT DO NOTHING; END;
 -- `witness` is the key of a text of the same file, if it gave any, since two files can share a name.
 CREATE TABLE unreadable (file TEXT NOT NULL, witness TEXT, row BLOB NOT NULL);
 CREATE INDEX unreadable_files ON unreadable (file, witness);
@@ -57,8 +78,10 @@ def connect(records: Path, *, writing: bool = False) -> Iterator[apsw.Connection
                     f"{records.parent} was made by a newer StormChain (format {version}). Upgrade to open it."
                 )
             db.pragma("secure_delete", True)
+            db.pragma("cache_size", -_CACHE_KB)
+            db.pragma("temp_store", "memory")  # no text is written outside the folder
             if writing and not version:
-                _create(db)
+                create_tables(db)
             yield db
     except (apsw.CorruptError, apsw.NotADBError) as error:
         raise StormChainError(f"{records} is damaged ({error}). Restore it, or build in a new folder.") from error
@@ -68,7 +91,7 @@ def connect(records: Path, *, writing: bool = False) -> Iterator[apsw.Connection
         ) from error
 
 
-def _create(db: apsw.Connection) -> None:
+def create_tables(db: apsw.Connection) -> None:
     db.pragma("journal_mode", "wal")  # so that reading goes on beside a long change
     with db:
         db.execute(f"{_TABLES} PRAGMA user_version = {FORMAT}")

@@ -1,22 +1,14 @@
-"""Which documents a set of rows comes to, whatever their order: one for each post, and one for each that they quote."""
+"""Which document stands for a post that several rows hold or quote, whatever their order."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Sequence
 
 import msgspec
 from msgspec.structs import astuple, replace
 
 from extraction.records import Document
-from extraction.reposts import quoted_posts
 from kg.keys import content_id
 
 _ABOUT_THE_POST = ("author", "url", "official", "reposts", "comments", "likes")
-
-
-class Held(NamedTuple):
-    documents: dict[str, Document]
-    repeats: list[Document]  # other rows that hold one of them, and stand in if its file is removed
 
 
 def document_key(document: Document) -> str:
@@ -24,16 +16,10 @@ def document_key(document: Document) -> str:
     return content_id(document.id, document.time, document.text)
 
 
-def hold(rows: Iterable[Document]) -> Held:
-    versions: dict[str, set[Document]] = defaultdict(set)
-    for row in rows:
-        for document in (row, *quoted_posts(row)):
-            versions[document_key(document)].add(document)
-    held = Held({}, [])
-    for key, alike in versions.items():
-        held.documents[key], *others = sorted(alike, key=_preference) if len(alike) > 1 else alike
-        held.repeats.extend(other for other in others if not other.quoted)
-    return held
+def hold(versions: Collection[Document]) -> tuple[Document, list[Document]]:
+    """The version that stands for all, and the other rows, which stand in if its file is removed."""
+    best, *others = sorted(versions, key=_preference) if len(versions) > 1 else versions
+    return best, [other for other in others if not other.quoted]
 
 
 def completed(document: Document, repeats: Sequence[Document]) -> Document:

@@ -45,17 +45,17 @@ def remove_rows(
     if copies:
         left, copied = {row: left[row] for row in left if row not in copied}, set()
     rekeyed = {document_key(row): document_key(now) for row, now in left.items() if now.text != row.text}
+    staying_files = {row.file for row in left}
     with records.transaction():
         under = {rekeyed[key]: name for key, name in records.filed_under().items() if key in rekeyed}
-        records.set_rows(left.values())
+        edited = [now for row, now in left.items() if now != row]
+        records.replace(set(rows).difference(left.values()), edited)
         records.file_under(under)
         for file in filter(None, by_file.values()):
-            records.set_unreadable([], beside=list(file.rows))
-        records.forget_unreadable({file.name for file in by_file.values() if file} - records.files())
+            records.forget_unreadable(file.name, beside=file.rows if file.name in staying_files else None)
         follow_removal(records, rekeyed)
         records.set(REMAINS, True)
-    reposts = sum(now != row for row, now in left.items())
     staying = sorted({document_key(left[row]) for row in copied})
     keys = set(map(document_key, filed))
     also_in = {row.file or "" for row in left.values() if document_key(row) in keys}
-    return Removal(len(rows) - len(left), count - records.count(), reposts, staying, sorted(also_in))
+    return Removal(len(rows) - len(left), count - records.count(), len(edited), staying, sorted(also_in))

@@ -1,13 +1,10 @@
 """The graph is a function of the rows, however they arrive and whatever came and went before."""
 
-from datetime import datetime
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from extraction.records import Document, Tagging
-from kg.workspace.holding import hold
+from extraction.records import Tagging
 from tests.marked_workspace import MarkedWorkspace
 
 BULLETIN = (
@@ -67,25 +64,3 @@ def test_a_second_collectors_row_adds_to_what_the_first_told(tmp_path):
     workspace.post((*post, {"author": "甲", "likes": 3}), file="more.csv")
     [row] = workspace.rows("MATCH (d:Document) RETURN d.author AS author, d.voice AS voice").rows
     assert row == {"author": "甲", "voice": "public"}
-
-
-ROWS = st.builds(
-    Document,
-    id=st.sampled_from("12"),
-    time=st.sampled_from([None, datetime(2018, 9, 16)]),
-    text=st.sampled_from(["停电", "好//@甲:停电", "停水"]),
-    author=st.sampled_from([None, "甲"]),
-    file=st.sampled_from("ab"),
-    row=st.integers(1, 2),
-    likes=st.sampled_from([None, 0, 5]),
-    parent_id=st.sampled_from([None, "1"]),
-    parent_text=st.sampled_from([None, "停电"]),
-)
-
-
-@given(st.lists(ROWS, max_size=8).flatmap(lambda rows: st.tuples(st.just(rows), st.permutations(rows * 2))))
-def test_every_distinct_row_is_held_once_whatever_the_order(orders):
-    first, second = map(hold, orders)
-    rows = [*(document for document in first.documents.values() if not document.quoted), *first.repeats]
-    assert (first.documents, set(first.repeats)) == (second.documents, set(second.repeats))
-    assert (set(rows), len(rows)) == (set(orders[0]), len(set(orders[0])))
