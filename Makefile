@@ -33,5 +33,5 @@ $(BIN)/python:
 
 # torch is a large download. With it, `make test` runs the training tests too.
 .venv/.training: pyproject.toml | $(BIN)/python
-	$(INSTALL) --quiet --editable '.[dev,train,photos-paper]'
+	$(INSTALL) --quiet --editable '.[dev,train,photos-paper,ray]'
 	@touch $@
