@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import asdict, replace
 
 from extraction.cleaning import origins
-from extraction.grounding.grounder import Grounder
+from extraction.grounding.places import NO_OWN_PLACES
 from extraction.records import Document, Reading
 from extraction.reposts import own_words, parent_texts
-from extraction.tagging.tagger import Post, Tagger
+from extraction.tagging.tagger import Tagger
+from extraction.workers.job import Job, Task
+from extraction.workers.local import on_this_machine
 from ontology.schema import Schema
 
 
 def extract(documents: Sequence[Document], tagger: Tagger, schema: Schema) -> Iterator[Reading]:
     """A reading for each document, in order."""
-    posts = map(Post, (document.text for document in documents), parent_texts(documents))
-    return map(Grounder(schema).ground, documents, tagger.tag(posts))
+    job = Job(tagger, schema, NO_OWN_PLACES, quotes=True)
+    return (reading for _, reading in on_this_machine(job, map(Task, documents, parent_texts(documents))))
 
 
 def as_written(document: Document, reading: Reading) -> dict[str, object]:

@@ -27,6 +27,7 @@ class _Folds(dict[int, str]):
     def __init__(self) -> None:
         super().__init__({ord(mark): mark for mark in _CHINESE_PUNCTUATION})
         self._simplify = OpenCC("t2s").convert
+        self.traditional: set[str] = set()  # among the characters seen so far
 
     def __missing__(self, code: int) -> str:
         char = chr(code)
@@ -34,6 +35,8 @@ class _Folds(dict[int, str]):
             folded = "\n" if char in "\n\r" else " "
         else:
             folded = self._simplify(_RADICALS.get(char) or _VARIANTS.get(char) or unicodedata.normalize("NFKC", char))
+        if "一" <= char <= "鿿" and folded != char:
+            self.traditional.add(char)
         self[code] = folded if len(folded) == 1 else char
         return self[code]
 
@@ -44,4 +47,7 @@ _FOLDS = _Folds()
 @lru_cache(maxsize=2**15)  # several stages of a build fold the same texts
 def fold(text: str) -> str:
     """Simplified characters, plain digits and letters, and a space for anything invisible."""
-    return _IN_CONTEXT.sub(lambda match: "着" if match[0] == "著" else "了", text.translate(_FOLDS))
+    folded = text.translate(_FOLDS)
+    if _IN_CONTEXT.search(folded) and not _FOLDS.traditional.isdisjoint(text):
+        return _IN_CONTEXT.sub(lambda match: "着" if match[0] == "著" else "了", folded)
+    return folded

@@ -68,3 +68,4 @@ class Card(Struct, frozen=True):
     scheme: Scheme
     transitions: list[list[float]]
     attention_heads: int = 4
+    int8: bool = True

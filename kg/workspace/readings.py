@@ -1,7 +1,7 @@
 """Bring a workspace's documents as far as their readings: tag those that wait, and ground those that are stale."""
 
-from collections import defaultdict
-from itertools import islice
+from collections.abc import Iterator
+from itertools import islice, tee
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 from extraction.grounding.edits import untouched
 from extraction.grounding.grounder import Grounder
 from extraction.records import Reading
-from extraction.reposts import own_part, parent_texts
+from extraction.reposts import own_part
+from extraction.workers.job import Job, Task, Workers
+from extraction.workers.local import on_this_machine
 from kg.derivation import Knowledge
 from kg.sources import Record
 from kg.workspace.record_file import RecordFile, Tagged
@@ -32,26 +34,48 @@ def load_tagger(model: str | PathLike[str] | None = None) -> "Tagger":
     return Tagger(Path(model) if model else None)
 
 
-def tag(records: RecordFile, tagger: "Tagger | None", knowledge: Knowledge, progress: Progress) -> None:
-    """Tag each distinct text once, saving as it goes, so that an interrupted build carries on where it stopped."""
-    if not (waiting := records.untagged()):
+def tag(
+    records: RecordFile,
+    tagger: "Tagger | None",
+    knowledge: Knowledge,
+    progress: Progress,
+    workers: Workers = on_this_machine,
+) -> None:
+    """Tag and ground the documents that wait, saving as it goes, so that an interrupted build carries on."""
+    if not (count := records.count_waiting()):
         return
-    from extraction.tagging.tagger import Post
-
-    documents, tagger, grounder = records.documents(), tagger or load_tagger(), grounder_for(knowledge)
-    by_text: dict[Post, list[str]] = defaultdict(list)
-    for (key, document), parent in zip(documents.items(), parent_texts(list(documents.values())), strict=True):
-        if key in waiting:
-            by_text[Post(document.text, parent)].append(key)
+    tagger, grounder = tagger or load_tagger(), grounder_for(knowledge).fingerprint
+    waiting, ahead = tee(records.waiting())
+    results = workers(Job(tagger, knowledge.schema, knowledge.atlas.own), (Task(w.document, w.parent) for w in ahead))
     tagged = (
-        Tagged(key, documents[key], tagging, grounder.fingerprint, grounder.ground(*own_part(documents[key], tagging)))
-        for tagging, keys in zip(tagger.tag(by_text), by_text.values(), strict=True)
-        for key in keys
+        Tagged(key, document, tagging, grounder, reading)
+        for (key, document, _), (tagging, reading) in zip(waiting, results, strict=True)
     )
-    progress("Tagging", done := 0, len(waiting))
+    progress("Tagging", done := 0, count)
     while batch := list(islice(tagged, _SAVE_EVERY)):
         records.save_tags(batch, model=tagger.fingerprint)
-        progress("Tagging", done := done + len(batch), len(waiting))
+        progress("Tagging", done := done + len(batch), count)
+
+
+def renewed(
+    records: RecordFile, knowledge: Knowledge, earlier: Knowledge, workers: Workers = on_this_machine
+) -> Iterator[tuple[str, Reading]]:
+    """The key and new reading of each document whose stored reading no longer holds.
+
+    Where only the ontology differs from the `earlier` one, the readings that its edit cannot touch still hold.
+    """
+    schema = knowledge.schema
+    grounder = grounder_for(knowledge).fingerprint
+    edited = earlier.schema != schema
+    former = grounder_for(knowledge._replace(schema=earlier.schema)).fingerprint if edited else grounder
+    widened = any(kind.is_new for kind in schema.classes.values())  # an irrelevant text may tell of one
+    stale = records.stale(grounder, former, or_not=widened)
+    if edited:
+        holds = untouched(earlier.schema, schema)
+        stale = (t for t in stale if not (t.reading and holds(*own_part(t.document, t.tagging), t.reading)))
+    stale, ahead = tee(stale)
+    results = workers(Job(None, schema, knowledge.atlas.own), (Task(t.document, tagging=t.tagging) for t in ahead))
+    return ((each.key, reading) for each, (_, reading) in zip(stale, results, strict=True))
 
 
 def ground(records: RecordFile, knowledge: Knowledge, earlier: Knowledge) -> tuple[list[Record], dict[str, Reading]]:
