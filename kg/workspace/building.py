@@ -113,7 +113,7 @@ def _publishing(records: RecordFile, store: EmbeddedStore) -> Iterator[None]:
 def _derive(records: RecordFile, knowledge: Knowledge, earlier: Knowledge, progress: Progress) -> Derived:
     progress("Linking", 0, 3)
     current, renewed = ground(records, knowledge, earlier)
-    records.save_readings(renewed, grounder=grounder_for(knowledge).fingerprint)
+    records.save_readings(renewed.items(), grounder=grounder_for(knowledge).fingerprint)
     progress("Linking", 1, 3)
     return derive(current, knowledge)
 

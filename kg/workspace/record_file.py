@@ -221,11 +221,11 @@ class RecordFile:
             key, document, tagging, by, reading = self.db.execute(query, (former, rowid)).get
             yield Tagged(key, _document(document), _tagging(tagging), by, reading and _reading(reading))
 
-    def save_readings(self, readings: Mapping[str, Reading], *, grounder: str) -> None:
+    def save_readings(self, readings: Iterable[tuple[str, Reading]], *, grounder: str) -> None:
         """All the other cached readings are vouched for as this grounder's too."""
         self._write(
             "UPDATE documents SET reading = ?, relevant = ?, grounder = ? WHERE key = ?",
-            ((_encode(reading), reading.relevant, grounder, key) for key, reading in readings.items()),
+            ((_encode(reading), reading.relevant, grounder, key) for key, reading in readings),
         )
         self.db.execute("UPDATE documents SET grounder = ?1 WHERE relevant = 1 AND grounder IS NOT ?1", (grounder,))
 

@@ -7,55 +7,82 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from extraction.records import Document
-from extraction.reposts import cut_short_at, own_words, parents_by_id, quoted_posts, says_nothing
+from extraction.reposts import cut_short_at, identity, own_words, parents_by_id, quoted_posts, says_nothing
 from extraction.weibo_ids import post_number
-from kg.copies import SHORT_TEXT, bare_words
+from kg.sources.cards import digest
+from kg.sources.copies import SHORT_TEXT, bare_words
 
 # A feed may break a post off inside a link or a name.
 _FRAYED_END = 3
 _MOST_COMPARED = 20
-_MOST_HOPS = 10
 
 
 class Echoes(NamedTuple):
-    """For each document by index."""
+    """By index, what each document answers, and the document that it only echoes."""
 
-    voices: list[int]  # the document whose words it stands for, which for most is itself
     parents: dict[int, int]
-    times: list[datetime | None]  # a quoted post with no time of its own has that of its first repost
+    echoed: dict[int, int]
+
+
+class Marks(NamedTuple):
+    """A document's parent and echo are among those that `offer` a mark that it `seeks`."""
+
+    offers: set[int]
+    seeks: set[int]
+
+
+def marks_of(document: Document, words: str) -> Marks:
+    """`words` is the bare form of its own words."""
+    own_id, text = digest("id", identity(document.id)), document.text
+    marks = Marks({own_id}, set(map(quotation_mark, quoted_posts(document))))
+    if document.parent_id:
+        marks.seeks.add(digest("id", identity(document.parent_id)))
+    if document.truncated or post_number(document.id):
+        marks.seeks.add(own_id)
+    if document.quoted:
+        marks.offers.add(quotation_mark(document))
+        marks.seeks.add(digest("words", _signed(document, words)))
+    elif not document.truncated:
+        marks.offers.add(digest("words", _signed(document, words)))
+    start = _start(document) if document.truncated else words if own_words(text) == text else bare_words(text)
+    if len(start) >= SHORT_TEXT:
+        (marks.seeks if document.truncated else marks.offers).add(digest("start", start[:SHORT_TEXT]))
+    return marks
+
+
+def quotation_mark(post: Document) -> int:
+    return digest("quoted", post.id, post.text)
 
 
 def find_echoes(documents: Sequence[Document]) -> Echoes:
+    """It is right for a document if all that offer what it seeks are given too. Ties go to the first."""
     quoted = {(d.id, d.text): n for n, d in enumerate(documents) if d.quoted}
-    parents, times, echoed = parents_by_id(documents), [d.time for d in documents], {}
+    parents, echoed = parents_by_id(documents), {}
     for n, document in enumerate(documents):
         chain = [quoted[post.id, post.text] for post in quoted_posts(document) if (post.id, post.text) in quoted]
-        for post in chain:
-            if document.time and not documents[post].time:
-                times[post] = min(times[post] or document.time, document.time)
         if chain:
             parents.setdefault(n, chain[-1])
         if n in parents and says_nothing(own_words(document.text)):
             echoed[n] = chain[0] if chain else parents[n]
-    echoed = _quoted_rows(documents) | _longer_versions(documents) | _full_texts(documents) | echoed
-    return Echoes([_follow(n, echoed) for n in range(len(documents))], parents, times)
+    return Echoes(parents, _quoted_rows(documents) | _longer_versions(documents) | _full_texts(documents) | echoed)
 
 
-def _follow(index: int, echoed: dict[int, int]) -> int:
-    for _ in range(_MOST_HOPS):
-        if index not in echoed:
-            break
-        index = echoed[index]
-    return index
+def _signed(document: Document, words: str) -> tuple[str, str | None]:
+    return words, document.author if len(words) < SHORT_TEXT else None
+
+
+def _start(document: Document) -> str:
+    """What is sure of a post that was cut short."""
+    text = own_words(document.text)
+    return bare_words(text[: cut_short_at(text)])[:-_FRAYED_END]
 
 
 def _quoted_rows(documents: Sequence[Document]) -> dict[int, int]:
     """The row that each quoted post is, where the file has it: the one with its id, or the first with its words."""
 
     def marks(document: Document) -> list[object]:
-        words = bare_words(own_words(document.text))
         number = post_number(document.id)
-        return [*([number] if number else ()), (words, document.author if len(words) < SHORT_TEXT else None)]
+        return [*([number] if number else ()), _signed(document, bare_words(own_words(document.text)))]
 
     quoted = {n: marks(document) for n, document in enumerate(documents) if document.quoted}
     whole = [n for n, document in enumerate(documents if quoted else ()) if not (document.quoted or document.truncated)]
@@ -83,15 +110,14 @@ def _full_texts(documents: Sequence[Document]) -> dict[int, int]:
     by_id: dict[object, list[int]] = defaultdict(list)
     for n, document in enumerate(documents):
         if not document.truncated:
-            by_id[post_number(document.id) or document.id].append(n)
+            by_id[identity(document.id)].append(n)
     cut = [n for n, document in enumerate(documents) if document.truncated]
     whole = sorted((bare_words(documents[n].text), n) for held in (by_id.values() if cut else ()) for n in held)
     words = {n: text for text, n in whole}
     found = {}
     for n in cut:
-        text = own_words(documents[n].text)
-        start = bare_words(text[: cut_short_at(text)])[:-_FRAYED_END]
-        alike = by_id.get(post_number(documents[n].id) or documents[n].id, [])[:_MOST_COMPARED]
+        start = _start(documents[n])
+        alike = by_id.get(identity(documents[n].id), [])[:_MOST_COMPARED]
         if len(start) >= SHORT_TEXT:
             at = bisect_left(whole, (start,))
             others = [other for _, other in whole[at : at + _MOST_COMPARED]]

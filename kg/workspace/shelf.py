@@ -1,0 +1,61 @@
+"""The workspace's relevant records by key, as the sources ask for them."""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from typing import Any
+
+import msgspec
+from msgspec.structs import force_setattr
+
+from extraction.records import Document, Reading, Tagging
+from kg.sources import Record
+from kg.workspace.holding import completed
+from kg.workspace.record_file import RecordFile
+
+_document = msgspec.msgpack.Decoder(Document).decode
+_tagging = msgspec.msgpack.Decoder(Tagging).decode
+_reading = msgspec.msgpack.Decoder(Reading).decode
+
+
+class RecordShelf:
+    """The readings must be up to date."""
+
+    def __init__(self, records: RecordFile) -> None:
+        self._db = records.db
+        self._values: dict[Hashable, Any] = {}
+
+    def keys(self) -> Collection[str]:
+        return [key for (key,) in self._db.execute("SELECT key FROM documents WHERE relevant = 1 ORDER BY +rowid")]
+
+    def take_changes(self) -> Collection[str]:
+        return [key for (key,) in self._db.execute("DELETE FROM changed RETURNING key")]
+
+    def records(self, keys: Iterable[str]) -> Iterator[Record]:
+        query = """SELECT key, document, tagging, reading, filed_under, EXISTS (SELECT 1 FROM repeats WHERE key = ?1)
+            FROM documents WHERE key = ?1 AND relevant"""
+        for key, document, tagging, reading, filed_under, repeated in self._db.executemany(query, [(k,) for k in keys]):
+            record = Record(
+                key, self._whole(key, document, repeated), _tagging(tagging), _reading(reading), filed_under
+            )
+            self._share(record)
+            yield record
+
+    def document(self, key: str) -> Document:
+        return self._whole(key, self._db.execute("SELECT document FROM documents WHERE key = ?", (key,)).get, True)
+
+    def _whole(self, key: str, stored: bytes, repeated: bool) -> Document:
+        repeats = self._db.execute("SELECT document FROM repeats WHERE key = ?", (key,)) if repeated else ()
+        return completed(_document(stored), [_document(repeat) for (repeat,) in repeats])
+
+    def _share(self, record: Record) -> None:
+        """Equal values become one object. The same places and spans recur in most texts, and are most of their size."""
+        shared, reading = self._values.setdefault, record.reading
+        for owner, name in ((record.tagging, "spans"), (reading, "spans"), (reading, "places")):
+            values = getattr(owner, name)
+            force_setattr(owner, name, tuple(map(shared, values, values)))
+        force_setattr(reading, "home", shared(reading.home, reading.home))
+        for each in (*reading.mentions, *reading.states):
+            force_setattr(each, "place", shared(each.place, each.place))
+            force_setattr(each, "time", shared(each.time, each.time))
+            force_setattr(each, "measures", shared(each.measures, each.measures))
+        for mention in reading.mentions:
+            force_setattr(mention, "kind", shared(mention.kind, mention.kind))
