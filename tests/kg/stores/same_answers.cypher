@@ -246,3 +246,32 @@ MATCH (a)-[:INDUCES]->(b) WITH duration.inSeconds(a.start_time, b.start_time) AS
 MATCH (e:Event) RETURN e {.name, .key} ORDER BY e.key
 MATCH (e:Event) WITH e {.key} RETURN e.key AS key ORDER BY key
 MATCH (e:Gale) RETURN COUNT { (e)-->() }
+
+// Loops and patterns inside others
+RETURN [x IN [1, 2] | [y IN [2, 3] WHERE y > x | x + y]], reduce(s = 0, x IN [[1, 2], [3]] | s + reduce(t = 0, y IN x | t + y))
+MATCH (e:Event) RETURN e.key, [x IN [1, 2] | e.sources], [x IN [e] | COUNT { (x)-[:INDUCES]->() }]
+MATCH (e:Event) OPTIONAL MATCH (e)-[:INDUCES]->(x) WHERE COUNT { (x)-[:INDUCES]->() } > 1 RETURN e.key, x.key
+MATCH (e:Event) OPTIONAL MATCH p = (e)-[:INDUCES*2]->(:Trapped) RETURN e.key, p, length(p)
+MATCH (e:Event) OPTIONAL MATCH (e)-[:INDUCES]->(x) OPTIONAL MATCH (x)-[:INDUCES*0..]->(y) RETURN e.key, x.key, y.key
+MATCH (e:Event) OPTIONAL MATCH (e)-[:INDUCES]->(x) MATCH (x)-[:INDUCES*0..]->(y) RETURN e.key, y.key
+MATCH (e:Event) OPTIONAL MATCH (e)-[:INDUCES]->(x) RETURN e.key, x:Impact, x:Nothing, EXISTS { (x) }
+MATCH (a:Typhoon)-[:INDUCES*]->(x)<-[:INDUCES*]-(a) RETURN x.key
+MATCH (a:Gale)-[:INDUCES]-(b)-[:INDUCES*0..2]-(c) RETURN b.key, c.key
+MATCH (a:Gale)-[r]->(b) OPTIONAL MATCH (a)-[r:INDUCES]->(b) RETURN b.key, type(r)
+MATCH (a:Gale)-[r]->(b) WITH r RETURN r.basis, startNode(r).name, endNode(r):Place
+MATCH (a:Event), (b:Event) WHERE a.start_time = b.end_time OR a.sources = b.sources RETURN count(*)
+MATCH (a:Impact) MATCH (b:Event {sources: a.sources}) RETURN a.key, b.key, b.sources
+MATCH (a:Impact) RETURN a.key, COUNT { (b:Event {type: a.type}) }
+MATCH (e:Event) WHERE e.key IN ['gale', 'rain', 3] OR e.key = 3 RETURN e.key
+
+// Nulls, mixed types and lists of lists
+RETURN all(x IN [1, null] WHERE x > 0), any(x IN [0, null] WHERE x > 0), none(x IN [1, null] WHERE x > 0), single(x IN [1, null] WHERE x > 0)
+RETURN all(x IN [] WHERE x > 0), any(x IN $nothing WHERE x > 0), 1 IN $nothing, null IN [], null IN [1], reduce(s = 0, x IN $nothing | s + x)
+MATCH (e:Gale) RETURN e.name > e.sources, e.sources < e.name, e.name = e.sources, true > false, true XOR null
+UNWIND [10, '雨', 9, 'a', null, -1.5] AS x RETURN x ORDER BY x
+MATCH (e:Event) WITH e ORDER BY e.key RETURN collect(DISTINCT [e.type, e.phase]), collect(DISTINCT {t: [e.type]})
+MATCH (d:Document) WITH [d.text] AS l RETURN head(l), last(l), l[0], [x IN l | [x]], reduce(s = '', x IN l | s + x), head([l]), l IN [['12']]
+WITH [[1, 2], []] AS l UNWIND l AS x RETURN x, size(x), head(x), last(x), x = [1, 2]
+RETURN [0.1 + 0.2, 1e300, 1.0, 9007199254740993], head([0.1 + 0.2]) = 0.1 + 0.2
+MATCH (e:Event) WHERE e.水深 IS NOT NULL RETURN e.`a"b.c`, e.`水深`
+MATCH (e:Event) RETURN e.key LIMIT 0

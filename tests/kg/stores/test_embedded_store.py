@@ -1,14 +1,13 @@
-import sqlite3
 from contextlib import closing
 from datetime import datetime
 
+import apsw
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kg.graph import Graph
 from kg.stores.embedded import EmbeddedStore
-from kg.stores.graphqlite import tables
 from ontology.errors import StormChainError
 from tests.kg.stores.sample_graph import edge, node, sample_graph
 
@@ -68,13 +67,14 @@ def test_a_value_is_found_by_a_parameter_and_keeps_its_type(tmp_path_factory, va
     assert type(rows.rows[0]["one"]) is type(shown)
 
 
-def test_writing_the_same_graph_again_touches_no_element(fresh):
-    fresh.write(sample_graph())
-    with closing(sqlite3.connect(fresh.path)) as db:
-        before = db.execute("SELECT * FROM node_records UNION ALL SELECT * FROM edge_records").fetchall()
-        graph = sample_graph()
-        fresh.write(Graph(graph.nodes[::-1], graph.edges[::-1]))
-        assert db.execute("SELECT * FROM node_records UNION ALL SELECT * FROM edge_records").fetchall() == before
+def test_the_version_changes_only_with_the_graph(fresh):
+    graph = sample_graph()
+    fresh.write(graph)
+    before = fresh.version()
+    fresh.write(Graph(graph.nodes[::-1], graph.edges[::-1]))
+    assert fresh.version() == before
+    fresh.write(Graph(graph.nodes, graph.edges[1:]))
+    assert fresh.version() != before
 
 
 def test_removed_text_does_not_linger_on_disk(fresh):
@@ -87,19 +87,12 @@ def test_removed_text_does_not_linger_on_disk(fresh):
 
 def test_a_reader_sees_the_last_whole_graph_during_and_after_a_failed_write(fresh, monkeypatch):
     fresh.write(sample_graph())
-    write_graph = tables.write_graph
-    seen = []
-
-    def write_then_stop(db, graph):
-        write_graph(db, graph)
-        seen.append(fresh.query("MATCH (n) RETURN count(n) AS n").rows)
+    monkeypatch.setattr("kg.stores.tables.patching._BATCH", 1)
+    with pytest.raises(KeyboardInterrupt), fresh.patching() as patch:
+        patch.put("", Graph([node("a", "Event")], []))
+        seen = fresh.read()
         raise KeyboardInterrupt
-
-    monkeypatch.setattr(tables, "write_graph", write_then_stop)
-    with pytest.raises(KeyboardInterrupt):
-        fresh.write(Graph([node("a", "Event")], []))
-    assert seen == [[{"n": len(sample_graph().nodes)}]]
-    assert fresh.read() == sample_graph()
+    assert seen == fresh.read() == sample_graph()
 
 
 def test_an_empty_graph_still_names_the_columns(fresh):
@@ -153,7 +146,8 @@ def test_a_damaged_file_is_named_with_the_cure(fresh):
         ("MATCH (a)-[:INDUCES]->{1,2}(b) RETURN b", r"\*1\.\.3"),
         ("MATCH (d) CALL (d) { RETURN 1 AS x } RETURN x", "WITH"),
         ("CALL db.labels()", "UNWIND labels"),
-        ("RETURN [x IN [1] | [y IN [2] | x + y]]", "UNWIND"),
+        ("WITH 1 AS n MATCH (n)-->() RETURN n", "needs a node"),
+        ("MATCH () RETURN *", "no variable"),
         ("MATCH (e) RETURN [e, 1]", "mixing a node with a number"),
     ],
 )
@@ -169,19 +163,19 @@ def test_long_conditions_and_orders_are_answered(embedded):
     assert rows.rows == [{"keys": ["rain2", "typhoon"]}]
 
 
-def test_a_changed_node_is_found_by_its_new_facts_alone_and_its_edges_are_not_written_again(fresh):
+def test_a_changed_node_is_found_by_its_new_facts_alone(fresh):
     joined, texts = [edge("text", "ABOUT", "storm")], [node("text", "Document")]
     fresh.write(Graph([*texts, node("storm", "Forecast", name="旧", events=1, lon=1.5)], joined))
-    with closing(sqlite3.connect(fresh.path)) as db:
-        db.execute("CREATE TRIGGER kept BEFORE DELETE ON edges BEGIN SELECT RAISE(ABORT, 'written again'); END")
     fresh.write(Graph([*texts, node("storm", "Disaster", name="新")], joined))
     found = fresh.query("MATCH (:Document)-[:ABOUT]->(d) RETURN labels(d), d.name, d.events, d.lon")
     assert [list(row.values()) for row in found.rows] == [[["Disaster"], "新", None, None]]
 
 
-def test_the_statistics_for_planning_queries_follow_a_graph_that_grows_by_small_steps(fresh):
-    for size in range(100, 150, 5):
-        fresh.write(Graph([node(str(n), "Document") for n in range(size)], []))
-    with closing(sqlite3.connect(fresh.path)) as db:
-        [(counted,)] = db.execute("SELECT stat FROM sqlite_stat1 WHERE tbl = 'nodes'")
-    assert 130 < int(counted) <= 145
+def test_a_graph_in_another_format_is_refused_by_a_reader_and_replaced_by_a_writer(fresh):
+    fresh.write(Graph([node("a", "Event")], []))
+    with closing(apsw.Connection(str(fresh.path))) as db:
+        db.pragma("user_version", 99)
+    with pytest.raises(StormChainError, match="stormchain build"):
+        fresh.read()
+    fresh.write(sample_graph())
+    assert fresh.read() == sample_graph()

@@ -107,7 +107,7 @@ def test_neo4j_itself_refuses_a_write_that_passes_the_check(neo4j, monkeypatch):
 
 
 def test_the_embedded_store_is_queried_through_a_read_only_connection(embedded, monkeypatch):
-    monkeypatch.setattr("kg.stores.embedded.answer", lambda db, *_: db.execute("DELETE FROM nodes"))
+    monkeypatch.setattr("kg.stores.embedded.answer", lambda graph, *_: graph.db.execute("DELETE FROM nodes"))
     with pytest.raises(StormChainError, match="readonly"):
         embedded.query(COUNT)
 

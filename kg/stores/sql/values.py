@@ -1,65 +1,42 @@
-"""How values travel through graphqlite, which is only trusted with text, numbers and lists of them.
+"""How values are held in SQL: as text, numbers, and JSON lists of them.
 
 A time is ISO text, a boolean 0 or 1, a node or relationship its id, a duration its seconds, a path two lists of ids,
 and a map the list of its values in order of key. So each expression's type is worked out beforehand.
 """
 
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import date
 from functools import reduce
 from typing import Any, TypeAlias
 
-import msgspec
-
 from kg.stores.cypher.tree import unsupported
+from kg.stores.tables.layout import SCALAR_TYPES, listed
 
 # A name, [the type of a list's items], or the types of a map's values.
 Type: TypeAlias = str | list["Type"] | dict[str, "Type"]
 
-SCALAR_TYPES: dict[type, str] = {
-    type(None): "null",
-    bool: "boolean",
-    int: "number",
-    float: "number",
-    str: "string",
-    datetime: "time",
-    date: "date",
-}
 _MIXABLE = ("string", "number", "time", "date", "any")
 
-# graphqlite takes text that opens with a bracket, as posts often do, for JSON. Unicode keeps these for internal use.
-_STAND_INS = {"[": "\ufdd0", "{": "\ufdd1", "\0": "\ufdd2"}
+
+def is_json(kind: Type) -> bool:
+    return not isinstance(kind, str) or kind in ("path", "point")
 
 
-def stored(value: Any) -> Any:
+def plain(value: Any) -> Any:
     match value:
-        case str():
-            for character, stand_in in _STAND_INS.items():
-                value = value.replace(character, stand_in)
-            return value
         case bool():
             return int(value)
         case date():
             return value.isoformat()
         case list() | tuple():
-            return [stored(item) for item in value]
+            return [plain(item) for item in value]
         case dict():
-            return [stored(value[key]) for key in sorted(value)]
+            return [plain(value[key]) for key in sorted(value)]
     return value
 
 
-def restored(value: Any) -> Any:
-    """Undoes the stand-ins, and reads lists that graphqlite has left as JSON text."""
-    match value:
-        case str() if value.startswith("["):
-            return restored(msgspec.json.decode(value))
-        case str():
-            for character, stand_in in _STAND_INS.items():
-                value = value.replace(stand_in, character)
-            return value
-        case list():
-            return [restored(item) for item in value]
-    return value
+def stored(value: Any) -> Any:
+    return listed(value) if isinstance(value := plain(value), list) else value
 
 
 def type_of(value: object) -> Type:

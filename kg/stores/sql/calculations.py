@@ -1,8 +1,10 @@
-"""Neo4j's rules for numbers, text and times, where neither graphqlite nor a Python built-in follows them."""
+"""Neo4j's rules for numbers, text and times, where neither SQLite nor a Python built-in follows them."""
 
 import math
+from collections.abc import Callable
 from datetime import datetime
 from decimal import ROUND_HALF_UP, Decimal
+from typing import Any
 
 _EARTH_RADIUS = 6_378_140  # metres, as Neo4j has it
 _REGEX_SECONDS = 2
@@ -93,9 +95,12 @@ def inclusive_range(start: int, end: int, step: int = 1) -> list[int]:
     return list(numbers)
 
 
-def is_member(item: object, items: list[object] | None) -> bool | None:
-    if items is None or (item is None and items):
-        return None
+def compare(order: Callable[[Any, Any], bool], first: object, second: object) -> bool | None:
+    """Text and a number have no order."""
+    return order(first, second) if isinstance(first, str) == isinstance(second, str) else None
+
+
+def is_member(item: object, items: list[object]) -> bool | None:
     return True if item in items else None if None in items else False
 
 
@@ -111,7 +116,7 @@ def percentile(values: list[float], share: float, *, smooth: bool) -> float | No
 
 
 def sort_key(value: object) -> str:
-    """Plain ASCII that sorts as the text, or the list of texts or of numbers, does in Neo4j."""
+    """Plain ASCII that sorts as the text, the number or the list of them does in Neo4j."""
     match value:
         case None:
             return "z"
@@ -119,7 +124,7 @@ def sort_key(value: object) -> str:
             return "".join(f"{sort_key(item)} " for item in value)
         case str():
             return "x" + value.encode().hex()
-    return f"x{Decimal(str(value)) + 10**18:040.9f}"
+    return f"y{Decimal(str(value)) + 10**18:040.9f}"
 
 
 def period_seconds(amounts: dict[str, float]) -> float | None:

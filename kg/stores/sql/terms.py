@@ -1,16 +1,14 @@
 """A translated expression with its type, and how functions apply to it."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from kg.stores.cypher.tree import unsupported
-from kg.stores.graphqlite.functions import FORMS, Form
-from kg.stores.graphqlite.runtime import Runtime
-from kg.stores.graphqlite.values import Type, common_type, describe, stored, type_of
+from kg.stores.sql.functions import FORMS, Form
+from kg.stores.sql.runtime import Runtime
+from kg.stores.sql.values import Type, common_type, describe, is_json, type_of
 from ontology.errors import StormChainError
 
-_PLAIN_TEXT = re.compile(r"[\w -]*")
 _COMPARISONS = ("=", "<>", "<", "<=", ">", ">=", "IN")
 _SPELLINGS = {"STARTS": "STARTS WITH", "ENDS": "ENDS WITH"}
 _HOURS = "Write duration.inSeconds(a, b).seconds / 3600.0 for the hours from a to b"
@@ -30,52 +28,55 @@ _ADVICE = {
 class Term(NamedTuple):
     text: str
     type: Type
-    variable: str | None = None  # graphqlite's own, if this is a node or relationship that it has matched
-    is_test: bool = False  # a boolean as WHERE wants it, rather than as 0 or 1
+    row: str | None = None  # the alias of a node's or a relationship's row, where that is joined
+    found_by: tuple[str, str] | None = None  # a property that a node is looked up by, and the column that holds it
 
 
 def constant(runtime: Runtime, value: object) -> Term:
-    kind, plain = type_of(value), stored(value)
-    if plain is None:
-        return Term("null", kind)
-    if isinstance(plain, str) and _PLAIN_TEXT.fullmatch(plain):
-        return Term(f"'{plain}'", kind)
-    if isinstance(plain, int) and 0 <= plain < 2**31:
-        return Term(str(plain), kind)
-    return Term(runtime.call(lambda: value), kind)
-
-
-def as_value(runtime: Runtime, term: Term) -> str:
-    return runtime.call(lambda truth: truth, term.text) if term.is_test else term.text
+    return Term("NULL" if value is None else runtime.bind(value), type_of(value))
 
 
 def as_test(term: Term) -> str:
     if term.type not in ("boolean", "null"):
         raise StormChainError(f"A condition must be true or false, but this one is {describe(term.type)}.")
-    return term.text if term.is_test else f"({term.text} = 1)"
+    return term.text
+
+
+def as_item(term: Term) -> str:
+    """A list must go into another as JSON, not as its text."""
+    return f"json({term.text})" if is_json(term.type) else term.text
+
+
+def listing(items: Iterable[Term], kind: Type) -> Term:
+    return Term(f"json_array({', '.join(map(as_item, items))})", kind)
+
+
+def item_of(items: str, index: int | str, kind: Type) -> Term:
+    return Term(f"({items} ->> {index})", kind)
+
+
+def item_type(items: Term) -> Type:
+    if not isinstance(items.type, list) and items.type != "null":
+        raise StormChainError(f"The query needs a list, but has {describe(items.type)}.")
+    return items.type[0] if isinstance(items.type, list) else "null"
 
 
 def in_python(runtime: Runtime, function: Callable[..., Any], result: Type, *terms: Term) -> Term:
-    """A null among the arguments makes the result null."""
-    text = runtime.call(lambda *values: None if None in values else function(*values), *(t.text for t in terms))
-    return Term(text, result)
+    name = runtime.function(function, [term.type for term in terms])
+    return Term(f"{name}({', '.join(term.text for term in terms)})", result)
 
 
 def apply(runtime: Runtime, name: str, *terms: Term) -> Term:
     types = [term.type for term in terms]
     if name in _COMPARISONS:
         _check_times(types[0], types[1][0] if name == "IN" and isinstance(types[1], list) else types[1])
+    # SQL's own IN can use an index, but takes a null for an empty list. A bound value is no null.
+    sought = "_in" if name == "IN" and terms[1].text.startswith(":") and not is_json(types[0]) else name
     for form in FORMS:
-        if form.name == name and (result := _result_type(form, types)) is not None:
-            if callable(form.how) and name == "IN":  # even null is not in an empty list
-                return Term(runtime.call(form.how, *(term.text for term in terms)), result)
+        if form.name == sought and (result := _result_type(form, types)) is not None:
             if callable(form.how):
                 return in_python(runtime, form.how, result, *terms)
-            texts = (
-                as_test(t) if a == "boolean" else as_value(runtime, t)
-                for a, t in zip(form.arguments, terms, strict=True)
-            )
-            return Term(form.how.format(*texts), result, is_test=result == "boolean")
+            return Term(form.how.format(*(term.text for term in terms)), result)
     what = f"{name}()" if name[0].islower() else _SPELLINGS.get(name, name)
     raise unsupported(f"{what} on {' and '.join(map(describe, types))}" if types else what, _advice(name, types))
 
@@ -107,7 +108,7 @@ def _result_type(form: Form, types: Sequence[Type]) -> Type | None:
             continue
         if wanted.startswith("[") and isinstance(kind, list) and wanted[1:-1] in ("T", kind[0]):
             shared.append(kind[0])
-        elif wanted == "T" or (wanted == "S" and isinstance(kind, str) and kind not in ("path", "duration", "days")):
+        elif wanted == "T" or (wanted == "S" and not is_json(kind) and kind not in ("duration", "days")):
             shared.append(kind)
         else:
             return None

@@ -1,6 +1,6 @@
 """The functions and operators that the embedded store offers, by the types of their arguments.
 
-Each is a template of graphqlite's Cypher, where that answers as Neo4j does, or else a Python function. A Python
+Each is a template of SQL, where that answers as Neo4j does, or else a Python function. A Python
 function is given no nulls: one among its arguments makes the result null.
 """
 
@@ -8,10 +8,11 @@ import math
 import statistics
 from collections.abc import Callable
 from datetime import date, timedelta
-from operator import ge, gt, le, lt
+from functools import partial
+from operator import eq, ge, gt, le, lt, ne
 from typing import Any, NamedTuple
 
-from kg.stores.graphqlite import calculations as calc
+from kg.stores.sql import calculations as calc
 
 
 class Form(NamedTuple):
@@ -23,17 +24,23 @@ class Form(NamedTuple):
     how: str | Callable[..., Any]
 
 
+_ORDERS = {"<": lt, "<=": le, ">": gt, ">=": ge}
+_COMPARED = ("number", "string", "time", "date")
+
 _TABLE: dict[str, str | Callable[..., Any]] = {
     "AND boolean boolean: boolean": "({} AND {})",
     "OR boolean boolean: boolean": "({} OR {})",
-    "XOR boolean boolean: boolean": "({} XOR {})",
+    "XOR boolean boolean: boolean": "({} <> {})",
     "NOT boolean: boolean": "(NOT {})",
     "ISNULL *: boolean": "({} IS NULL)",
+    "IN S [T]: boolean": "iif({1} IS NULL, NULL, {0} IN (SELECT value FROM json_each({1})))",
     "IN T [T]: boolean": calc.is_member,
-    "= [T] [T]: boolean": lambda a, b: a == b,
-    "<> [T] [T]: boolean": lambda a, b: a != b,
-    **{f"{sign} string string: boolean": compare for sign, compare in {"<": lt, "<=": le, ">": gt, ">=": ge}.items()},
-    **{f"{sign} S S: boolean": f"({{}} {sign} {{}})" for sign in ("=", "<>", "<", "<=", ">", ">=")},
+    "_in S [T]: boolean": "({} IN (SELECT value FROM json_each({})))",
+    **{f"= {kind} {kind}: boolean": eq for kind in ("[T]", "point")},
+    **{f"<> {kind} {kind}: boolean": ne for kind in ("[T]", "point")},
+    **{f"{sign} S S: boolean": f"({{}} {sign} {{}})" for sign in ("=", "<>")},
+    **{f"{sign} {kind} {kind}: boolean": f"({{}} {sign} {{}})" for sign in _ORDERS for kind in _COMPARED},
+    **{f"{sign} S S: boolean": partial(calc.compare, order) for sign, order in _ORDERS.items()},
     # Numbers
     "+ number number: number": "({} + {})",
     "- number number: number": "({} - {})",
@@ -62,8 +69,8 @@ _TABLE: dict[str, str | Callable[..., Any]] = {
     "+ string number: string": lambda a, b: calc.to_text(a) + calc.to_text(b),
     "+ number string: string": lambda a, b: calc.to_text(a) + calc.to_text(b),
     "|| string string: string": lambda a, b: a + b,
-    "CONTAINS string string: boolean": "({} CONTAINS {})",
-    "STARTS string string: boolean": str.startswith,
+    "CONTAINS string string: boolean": "(instr({}, {}) > 0)",
+    "STARTS string string: boolean": "(instr({}, {}) = 1)",
     "ENDS string string: boolean": str.endswith,
     "=~ string string: boolean": calc.matches,
     "size string: number": len,
@@ -88,16 +95,16 @@ _TABLE: dict[str, str | Callable[..., Any]] = {
     "[] [T] number: T": lambda items, index: items[index] if -len(items) <= index < len(items) else None,
     "[..] [T] number: [T]": lambda items, start: items[start:],
     "[..] [T] number number: [T]": lambda items, start, end: items[start:end],
-    "size [T]: number": len,
+    "size [T]: number": "json_array_length({})",
     "isempty [T]: boolean": lambda items: not items,
-    "head [T]: T": lambda items: items[0] if items else None,
-    "last [T]: T": lambda items: items[-1] if items else None,
+    "head [T]: T": "({} ->> 0)",
+    "last [T]: T": "({} ->> '$[#-1]')",
     "tail [T]: [T]": lambda items: items[1:],
     "reverse [T]: [T]": lambda items: items[::-1],
     "range number number: [number]": calc.inclusive_range,
     "range number number number: [number]": calc.inclusive_range,
-    "nodes path: [node]": lambda path: path[0],
-    "relationships path: [relationship]": lambda path: path[1],
+    "nodes path: [node]": "({} ->> 0)",
+    "relationships path: [relationship]": "({} ->> 1)",
     "length path: number": lambda path: len(path[1]),
     # Times and places
     **{
@@ -127,13 +134,10 @@ _TABLE: dict[str, str | Callable[..., Any]] = {
     "- time period: time": lambda text, seconds: calc.read_time(text) - timedelta(seconds=seconds),
     "point.distance point point: number": calc.distance,
     # What an aggregate makes of the list of its values, and other steps that the translation takes
-    "_distinct [T]: [T]": lambda items: list({repr(item): item for item in items}.values()),
     "_stdev [number]: number": lambda values: statistics.stdev(values) if len(values) > 1 else 0.0,
     "_percentilecont [number] number: number": lambda *given: calc.percentile(*given, smooth=True),
     "_percentiledisc [number] number: number": lambda *given: calc.percentile(*given, smooth=False),
     "_sort_key *: string": calc.sort_key,
-    "_from_sort_key string: string": lambda key: bytes.fromhex(key[1:]).decode(),
-    "_or_null [T]: [T]": lambda items: items or [None],
 }
 
 

@@ -1,0 +1,1 @@
+"""Translates Cypher into SQL over the embedded store's tables."""
