@@ -1,6 +1,6 @@
 """Put the texts to a language model, and keep what it answers. Private numbers are masked in all that is sent."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -16,7 +16,8 @@ from extraction.language_model.keywords import accepted_keywords, keyword_instru
 from extraction.language_model.server import NoAnswer, Server, Unreachable
 from kg.masking import mask
 from kg.opinion.choices import EVENTS, KEYWORDS
-from kg.opinion.keywords import hours, quota, tags_in
+from kg.opinion.hourly import quota
+from kg.opinion.keywords import tags_in
 from kg.opinion.scope import Scope
 from kg.opinion.texts import Text
 from kg.opinion.words import telling_words
@@ -71,8 +72,10 @@ def ask(folder: Folder, server: Server, name: str | None, *, events: bool, progr
 
 
 def _about_hours(texts: Sequence[Text], records: RecordFile) -> Iterator[_Question]:
-    answered = records.attached(KEYWORDS)
-    for hour in hours(texts).values():
+    answered, hours = records.attached(KEYWORDS), defaultdict(list)
+    for text in texts:
+        hours[text.time and text.time.replace(minute=0, second=0, microsecond=0)].append(text)
+    for hour in hours.values():
         if any(text.node.key not in answered for text in hour):
             masked = {text.node.key: fold(mask(text.words)) for text in hour}
             tags = Counter(tag[1:-1] for text in masked.values() for tag in dict.fromkeys(tags_in(text)))

@@ -1,11 +1,10 @@
 """The days of each disaster's `during`: its chain's, or those that the user kept."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from datetime import datetime
+from collections.abc import Iterable, Mapping, Set
+from datetime import datetime, time
 
 from kg.fusion.story import Story
-from kg.graph import Graph
+from kg.graph import Value
 from kg.opinion.choices import KeptPhases
 from kg.timing import Days
 
@@ -20,16 +19,18 @@ def chain_days(stories: Iterable[Story]) -> dict[str, Days]:
     return {disaster: Days(min(times).date(), max(times).date()) for disaster, times in days.items()}
 
 
-def kept_days(kept: Mapping[str, KeptPhases], graph: Graph) -> dict[str, Days]:
+def kept_days(kept: Mapping[str, KeptPhases], about: Mapping[str, Set[str]]) -> dict[str, Days]:
     """Where disasters were merged, the days of the one that kept its id stand, or else of the larger."""
-    heirs = heirs_of(kept, graph)
+    heirs = heirs_of(kept, about)
     weakest_first = sorted(heirs, key=lambda former: (heirs[former] == former, len(kept[former].documents), former))
     return {heirs[former]: kept[former].during for former in weakest_first}
 
 
-def heirs_of(kept: Mapping[str, KeptPhases], graph: Graph) -> dict[str, str]:
-    """What each disaster is now, since corrections and new texts change ids: the one with most of its texts."""
-    about = documents_about(graph) if kept else {}
+def heirs_of(kept: Mapping[str, KeptPhases], about: Mapping[str, Set[str]]) -> dict[str, str]:
+    """What each disaster is now, since corrections and new texts change ids: the one with most of its texts.
+
+    `about` has the keys of each disaster's texts.
+    """
     heirs = {}
     for former, phases in kept.items():
         shared = [(len(documents & phases.documents), -len(documents), now) for now, documents in about.items()]
@@ -39,11 +40,7 @@ def heirs_of(kept: Mapping[str, KeptPhases], graph: Graph) -> dict[str, str]:
     return heirs
 
 
-def documents_about(graph: Graph) -> dict[str, set[str]]:
-    """The keys of each disaster's texts."""
-    documents = {node.key for node in graph.nodes if node.labels[0] == "Document"}
-    about = defaultdict(set)
-    for edge in graph.edges:
-        if edge.type == "ABOUT" and edge.source in documents:
-            about[edge.target].add(edge.source)
-    return about
+def as_times(days: Days) -> dict[str, Value]:
+    """As a disaster's node holds them."""
+    first, last = datetime.combine(days.first, time.min), datetime.combine(days.last, time(23, 59, 59))
+    return {"during_start": first, "during_end": last}

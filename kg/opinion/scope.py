@@ -10,8 +10,9 @@ import pandas as pd
 
 from kg.exports.index import Index
 from kg.graph import Graph
+from kg.opinion.columns import Columns, Ints, the_same_days
 from kg.opinion.tallies import COUNTS, EMOTIONS
-from kg.opinion.texts import Phase, Text, by_disaster, own_days, phase_on, read_texts
+from kg.opinion.texts import Phase, Text, own_days, phase_on, read_texts
 from kg.timing import Days
 from kg.views.disasters import find_disaster, list_disasters
 from kg.workspace.folder import Folder
@@ -50,7 +51,8 @@ class Scope:
         texts = read_texts(self.graph)
         if not self.disaster:
             return texts
-        return by_disaster([text for text in texts if text.node.key in self._keys], self.graph)[self.disaster.id]
+        own = {self.disaster.id, *self._brought}
+        return [text for text in texts if text.node.key in self._keys and any(d.key in own for d in text.disasters)]
 
     @cached_property
     def reports(self) -> list[Text]:
@@ -63,8 +65,16 @@ class Scope:
 
     @cached_property
     def phases(self) -> dict[Text, Phase]:
-        during = dict.fromkeys(self.texts, self.during) if self.disaster or self.given else own_days(self.texts)
-        return {text: phase_on(text.time, days) for text, days in during.items()}
+        alike = self.disaster or self.given
+        return {text: phase_on(text.time, self.during if alike else own_days(text.disasters)) for text in self.texts}
+
+    def rows_and_days(self, texts: Columns) -> tuple[Ints, Ints]:
+        """Which of all the texts it covers, whatever the sample, and the days of `during` for each."""
+        keys = [row.id for row in list_disasters(self._store)]
+        disasters, rows = self._store.read_part(keys, along=["BRINGS"], against="BRINGS"), texts.rows()
+        if self.disaster:
+            rows = texts.by_disaster(disasters).get(self.disaster.id, rows[:0])
+        return rows, the_same_days(self.during, rows) if self.disaster or self.given else texts.own_days(disasters)
 
     @cached_property
     def tallies(self) -> pd.DataFrame:
@@ -116,11 +126,15 @@ class Scope:
         below = f"{int(share * 16**8):08x}" if share < 1 else "g"
         keys = {
             row["key"]
-            for id_ in (own, *(row["id"] for row in self._store.query(_BROUGHT, {"id": own}).rows))
+            for id_ in (own, *self._brought)
             for way in _WAYS_TO_TEXTS
             for row in self._store.query(_TEXTS.format(way=way), {"id": id_, "below": below}).rows
         }
         return frozenset(sorted(keys)[: self._sample])
+
+    @cached_property
+    def _brought(self) -> list[str]:
+        return [row["id"] for row in self._store.query(_BROUGHT, {"id": self.disaster and self.disaster.id}).rows]
 
     def _kept_days(self) -> Days | None:
         facts = self.kept("(d:Disaster) WITH d, d AS n")[0] if self.disaster else {}

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from kg.opinion.bridge import ledger_of
 from kg.opinion.choices import ACCOUNTS, EVENTS, KEYWORDS, PHASES, KeptPhases, stored_opinion
-from kg.opinion.phases import documents_about, heirs_of
+from kg.opinion.phases import heirs_of
 from kg.opinion.scope import as_days
 from kg.opinion.voices import shipped_accounts
 from kg.views.disasters import find_disaster, list_disasters
@@ -40,11 +41,11 @@ class OpinionSetup:
         disaster = find_disaster(list_disasters(store), name).id
 
         def keep(records: RecordFile) -> None:
-            graph = store.read()
-            heirs = heirs_of(stored_opinion(records).phases, graph)
+            about = ledger_of(self._folder, records).documents_about()
+            heirs = heirs_of(stored_opinion(records).phases, about)
             records.detach(PHASES, [former for former, heir in heirs.items() if heir == disaster])
             if days:
-                kept = KeptPhases(days, frozenset(documents_about(graph)[disaster]))
+                kept = KeptPhases(days, frozenset(about[disaster]))
                 records.attach(PHASES, {disaster: msgspec.json.encode(kept, order="deterministic")})
 
         rederive(self._folder, keep)

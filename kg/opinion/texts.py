@@ -1,6 +1,7 @@
 """The graph's texts as the analyses see them: each with its copies, events, places and phase."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal, cast
@@ -42,10 +43,7 @@ def phase_on(time: datetime | None, during: Days | None) -> Phase:
 
 
 def read_texts(graph: Graph) -> list[Text]:
-    """In order of key, so that nothing depends on the order of the input.
-
-    A post known only from being quoted is left out, unless somebody passed it on with no words of their own.
-    """
+    """In order of key, so that nothing depends on the order of the input."""
     nodes = {node.key: node for node in graph.nodes}
     links: _Links = {kind: {} for kind in ("COPY_OF", "REPLIES_TO", "ABOUT", "REPORTS", "MENTIONS")}
     for edge in graph.edges:
@@ -55,25 +53,28 @@ def read_texts(graph: Graph) -> list[Text]:
     for copy, (original,) in links["COPY_OF"].items():
         copies[original.key].append(nodes[copy])
     keys = sorted(node.key for node in graph.nodes if node.labels[0] == "Document" and node.key not in links["COPY_OF"])
-    texts = (_text(nodes[key], copies[key], links) for key in keys)
-    return [text for text in texts if text.copies or "quoted" not in text.node.properties]
+    return [_text(nodes[key], copies[key], links) for key in keys if is_counted([nodes[key], *copies[key]])]
 
 
-def by_disaster(texts: list[Text], graph: Graph) -> dict[str, list[Text]]:
-    """Each disaster's texts. As in a chain, a cyclone takes in the rainfall episodes that it brought."""
-    found: dict[str, list[Text]] = defaultdict(list)
-    bringers = {edge.target: edge.source for edge in graph.edges if edge.type == "BRINGS"}
-    for text in texts:
-        for key in {key for own in text.disasters for key in (own.key, bringers.get(own.key, own.key))}:
-            found[key].append(text)
-    return found
+def is_counted(posts: Sequence[Node]) -> bool:
+    """A post known only from being quoted is left out, unless somebody passed it on with no words of their own."""
+    return len(posts) > 1 or "quoted" not in posts[0].properties
 
 
-def own_days(texts: list[Text]) -> dict[Text, Days | None]:
-    """For each text, the days of the most reported disaster that it is about."""
-    disasters = {disaster.key: disaster for text in texts for disaster in text.disasters}
-    ranks = {key: (count(disaster, "documents"), key, _days_during(disaster)) for key, disaster in disasters.items()}
-    return {text: max([ranks[d.key] for d in text.disasters])[-1] if text.disasters else None for text in texts}
+def first_seen(posts: Sequence[Node]) -> datetime | None:
+    return min(filter(None, map(when, posts)), default=None)
+
+
+def words_in(post: Node) -> str:
+    """Its writer's own, or all that it quotes if there are none."""
+    whole = str(post.properties["text"])
+    return whole if says_nothing(own := own_words(whole)) else own
+
+
+def own_days(disasters: Iterable[Node]) -> Days | None:
+    """The days of the most reported of a text's disasters."""
+    chief = max(disasters, key=lambda disaster: (count(disaster, "documents"), disaster.key), default=None)
+    return days_during(chief) if chief else None
 
 
 def when(node: Node, name: str = "time") -> datetime | None:
@@ -84,7 +85,7 @@ def count(node: Node, name: str) -> int:
     return cast(int, node.properties.get(name, 0))
 
 
-def _days_during(disaster: Node) -> Days | None:
+def days_during(disaster: Node) -> Days | None:
     first, last = when(disaster, "during_start"), when(disaster, "during_end")
     return Days(first.date(), last.date()) if first and last else None
 
@@ -99,8 +100,6 @@ def _text(document: Node, copies: list[Node], links: _Links) -> Text:
             return own
         return list({n.key: n for post in (document, *parents) for n in links[kind].get(post.key, ())}.values())
 
-    time = min(filter(None, map(when, (document, *copies))), default=None)
+    time, words = first_seen([document, *copies]), words_in(document)
     disasters = links["ABOUT"].get(document.key) or with_parents("ABOUT")
-    whole = str(document.properties["text"])
-    words = whole if says_nothing(own := own_words(whole)) else own
     return Text(document, copies, words, time, disasters, with_parents("REPORTS"), with_parents("MENTIONS"))
