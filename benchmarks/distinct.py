@@ -11,12 +11,22 @@ import msgspec
 from ahocorasick_rs import AhoCorasick, MatchKind
 
 from extraction.grounding.places.divisions import gazetteer
+from extraction.reading import read
 from extraction.records import Document
 from extraction.sentences import sentences
 
 # A text takes whole sentences until it reaches a length drawn from its range.
-POSTS, ARTICLES = (20, 150), (1000, 3000)
+_LENGTHS = {"posts": (20, 150), "articles": (1000, 3000)}
+_MOST_TRIES = 10
 _NUMBER = re.compile(r"(?<![\d.:/-])([1-9]\d{0,5})(?![\d.:/\-年月级号])([日时点]?)")
+
+
+def write(corpus: list[str], file: str, count: int, kind: str, more: str, added: int) -> int:
+    """Write the texts and some more posts, the same each time, and give the number of characters in the former."""
+    recombiner = Recombiner(read(*map(Path, corpus)).documents)
+    characters = recombiner.write(Path(file), count, _LENGTHS[kind])
+    recombiner.write(Path(more), added, _LENGTHS["posts"])
+    return characters
 
 
 class Recombiner:
@@ -25,6 +35,8 @@ class Recombiner:
     def __init__(self, corpus: Iterable[Document]) -> None:
         self._chance = random.Random(1)
         self._dated = [document for document in corpus if document.time and document.text.strip()]
+        if not self._dated:
+            raise ValueError("The corpus has no text with a posting time.")
         self._sentences = defaultdict(list)
         for d in self._dated:
             self._sentences[d.file, d.time.date()] += [d.text[start:end] for start, end in sentences(d.text)]
@@ -32,15 +44,17 @@ class Recombiner:
         self._places = AhoCorasick(list(self._neighbours), matchkind=MatchKind.LeftmostLongest)
         self._made: set[int] = set()
 
-    def write(self, path: Path, count: int, lengths: tuple[int, int] = POSTS) -> int:
+    def write(self, path: Path, count: int, lengths: tuple[int, int]) -> int:
         """Write JSON Lines, and return the number of characters in their texts."""
         rows = list(self._rows(count, lengths))
         path.write_bytes(msgspec.json.Encoder().encode_lines(rows))
         return sum(len(row["text"]) for row in rows)
 
     def _rows(self, count: int, lengths: tuple[int, int]) -> Iterator[dict]:
-        chance, wanted = self._chance, len(self._made) + count
+        chance, wanted, tries = self._chance, len(self._made) + count, _MOST_TRIES * count
         while len(self._made) < wanted:
+            if (tries := tries - 1) < 0:
+                raise ValueError(f"The corpus is too small to give {count:,} distinct texts.")
             model, length, text = chance.choice(self._dated), chance.randint(*lengths), ""
             while len(text) < length:
                 text += chance.choice(self._sentences[model.file, model.time.date()]).strip() + "\n"
