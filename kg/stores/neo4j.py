@@ -4,8 +4,10 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Self
 
+from filelock import FileLock
 from neo4j import READ_ACCESS, WRITE_ACCESS, GraphDatabase, Session
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
@@ -13,13 +15,15 @@ from kg.graph import Graph
 from kg.stores.cypher.for_neo4j import column_names, rebuild
 from kg.stores.cypher.parameters import used_parameters
 from kg.stores.cypher.safety import read_only_tokens
+from kg.stores.embedded import EmbeddedStore
+from kg.stores.neo4j_following import follow
 from kg.stores.neo4j_loading import Changes, load
+from kg.stores.neo4j_uris import UnreachableError, check_uri
 from kg.stores.neo4j_values import keys_of_ends, plain
 from kg.stores.rows import Rows, out_of_time
 from ontology.errors import StormChainError
 
 _CONNECT_SECONDS = 5
-_URI = re.compile(r"(bolt|neo4j)(\+s|\+ssc)?://([\w-]{1,63}(\.[\w-]{1,63})*|\[[0-9a-fA-F:]+\])(:\d{1,5})?/?")
 _POSITION = re.compile(r" \(line \d+, column \d+ \(offset: \d+\)\).*", re.DOTALL)  # in the rebuilt query, so no help
 
 
@@ -27,11 +31,7 @@ class Neo4jStore:
     """Use it in a `with` block, which connects at once. Credentials come from NEO4J_USERNAME and NEO4J_PASSWORD."""
 
     def __init__(self, uri: str) -> None:
-        if not _URI.fullmatch(uri):  # the message does not repeat it, since it may hold a password
-            raise StormChainError(
-                "Give a Neo4j URI with only a host and a Bolt port, such as bolt://localhost:7687, "
-                "and put the credentials in NEO4J_USERNAME and NEO4J_PASSWORD."
-            )
+        check_uri(uri)
         password = os.environ.get("NEO4J_PASSWORD")
         self._driver = GraphDatabase.driver(
             uri.removesuffix("/"),
@@ -59,6 +59,11 @@ class Neo4jStore:
         """Brings the database into step with the graph. `replace` lets it take the place of another workspace."""
         with self._plain_errors(), self._session(WRITE_ACCESS) as session:
             return load(session, graph, workspace_id, replace=replace)
+
+    def follow(self, store: EmbeddedStore, *, workspace_id: str, replace: bool = False) -> Changes:
+        """As `write`, from a store and at a cost that follows what has changed in it since the last call."""
+        with _in_turn(store.path.with_name("neo4j.lock")), self._plain_errors(), self._session(WRITE_ACCESS) as session:
+            return follow(session, self.uri, store, workspace_id, replace=replace)
 
     def query(self, cypher: str, parameters: Mapping[str, object] | None = None, *, timeout: float = 30) -> Rows:
         tokens = read_only_tokens(cypher)
@@ -99,7 +104,18 @@ class Neo4jStore:
                 problem = "Neo4j refused: " + " ".join(_POSITION.sub("", error.message or code).split())
             raise StormChainError(problem) from None
         except (DriverError, OSError) as error:
-            raise StormChainError(
+            raise UnreachableError(
                 f"Cannot reach Neo4j at {self.uri}. Check that it is running and that this is its Bolt port, "
                 "then run this again."
             ) from error
+
+
+@contextmanager
+def _in_turn(lock: Path) -> Iterator[None]:
+    """Two loads at once would each add what is missing."""
+    try:
+        held = FileLock(lock).acquire()
+    except OSError as error:
+        raise StormChainError(f"Cannot write in {lock.parent}: {error.strerror}. Load a copy of it.") from error
+    with held:
+        yield

@@ -1,13 +1,13 @@
 """Brings a Neo4j database into step with a graph, changing only what differs.
 
-All the bookkeeping is one property on each node and relationship that was loaded, written in the same transaction as
-the element. So there is no ledger to fall out of step, and a load that was cut off is simply run again.
+Each element is compared by its stamp, which is written in the same transaction. So a load that was cut off is simply
+run again.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 from neo4j import Session
@@ -15,7 +15,9 @@ from neo4j.spatial import WGS84Point
 
 from kg.graph import Edge, Graph, Node, Value
 from kg.stores.cypher.tokens import quote_name
+from kg.stores.neo4j_stamps import Loaded, Stamp, loaded_edges, loaded_nodes
 from kg.stores.rows import POINT, STAMP
+from kg.stores.tables.journal import Changed, Ends
 from ontology.errors import StormChainError
 
 _BATCH = 5000
@@ -31,34 +33,20 @@ class Changes(msgspec.Struct, frozen=True):
     edges_removed: int = 0
 
 
-class _Stamp(msgspec.Struct, array_like=True, gc=False):
-    """Names the labels and properties that were loaded, to tell them from any that the user has added since."""
-
-    workspace: str
-    digest: str
-    labels: tuple[str, ...]
-    properties: tuple[str, ...]
-
-
-class _Loaded(NamedTuple):
-    id: str
-    stamp: _Stamp
-
-
-_Ends = tuple[str, str, str]
 _Batches = defaultdict[str, list[object]]  # a statement about `row` -> its rows
-_decode_stamp = msgspec.json.Decoder(_Stamp).decode
 
 
-def load(session: Session, graph: Graph, workspace_id: str, *, replace: bool) -> Changes:
+def load(session: Session, graph: Graph, workspace_id: str, *, replace: bool, only: Changed | None = None) -> Changes:
+    """With `only`, the graph is what is left of those elements, and the rest of the database is taken to be right."""
     workspace = _digest(workspace_id)
-    old_nodes = _loaded_nodes(session)
+    old_nodes = loaded_nodes(session, only)
     if not replace and any(node.stamp.workspace != workspace for node in old_nodes.values()):
         raise StormChainError("That Neo4j database holds another workspace. Give --replace to load this one instead.")
-    old_edges, spare_edges = _loaded_edges(session, old_nodes)
+    old_edges, spare_edges = loaded_edges(session, old_nodes, only)
     _create_indexes(session, graph.nodes)
 
-    gone_nodes = [old_nodes[key].id for key in old_nodes.keys() - {node.key for node in graph.nodes}]
+    in_question = old_nodes.keys() & only.nodes if only else old_nodes.keys()
+    gone_nodes = [old_nodes[key].id for key in in_question - {node.key for node in graph.nodes}]
     gone_edges = spare_edges + [old_edges[ends].id for ends in old_edges.keys() - map(_ends, graph.edges)]
     _run(session, {"MATCH ()-[r]->() WHERE elementId(r) = row DELETE r": gone_edges})
     _run(session, {"MATCH (n) WHERE elementId(n) = row DETACH DELETE n": gone_nodes})
@@ -72,31 +60,6 @@ def load(session: Session, graph: Graph, workspace_id: str, *, replace: bool) ->
         *(_count(new_nodes), _count(changed_nodes), len(gone_nodes)),
         *(_count(new_edges), _count(changed_edges), len(gone_edges)),
     )
-
-
-def _loaded_nodes(session: Session) -> dict[str, _Loaded]:
-    """A node of the user's that has copied the properties of one of ours lacks its label, and is left out."""
-    found = session.run(f"MATCH (n) WHERE n.{STAMP} IS NOT NULL RETURN n.key, elementId(n), n.{STAMP}, labels(n)")
-    nodes = ((key, _Loaded(id_, _decode_stamp(stamp)), labels) for key, id_, stamp, labels in found)
-    return {key: node for key, node, labels in nodes if set(node.stamp.labels[:1]) & set(labels)}
-
-
-def _loaded_edges(session: Session, nodes: Mapping[str, _Loaded]) -> tuple[dict[_Ends, _Loaded], list[str]]:
-    """Also gives the ids of second copies, which two loads at once can leave."""
-    keys = {node.id: key for key, node in nodes.items()}
-    edges: dict[_Ends, _Loaded] = {}
-    spare = []
-    for source, found in session.run(
-        f"MATCH (a)-[r]->(b) WHERE r.{STAMP} IS NOT NULL "
-        f"RETURN elementId(a), collect([type(r), elementId(b), elementId(r), r.{STAMP}])"
-    ):
-        for kind, target, id_, text in found:
-            stamp = _decode_stamp(text)
-            if source in keys and target in keys and stamp.labels == (kind,):
-                edge = _Loaded(id_, stamp)
-                if edges.setdefault((keys[source], kind, keys[target]), edge) is not edge:
-                    spare.append(id_)
-    return edges, spare
 
 
 def _create_indexes(session: Session, nodes: Iterable[Node]) -> None:
@@ -114,12 +77,12 @@ def _create_indexes(session: Session, nodes: Iterable[Node]) -> None:
                 transaction.run(f"CREATE POINT INDEX IF NOT EXISTS FOR (n:{label}) ON (n.{POINT})")
 
 
-def _node_batches(nodes: Iterable[Node], old: Mapping[str, _Loaded], workspace: str) -> tuple[_Batches, _Batches]:
+def _node_batches(nodes: Iterable[Node], old: Mapping[str, Loaded], workspace: str) -> tuple[_Batches, _Batches]:
     new: _Batches = defaultdict(list)
     changed: _Batches = defaultdict(list)
     for node in nodes:
         properties = _properties(node)
-        stamp = _Stamp(workspace, _digest(node), node.labels, tuple(sorted(properties)))
+        stamp = Stamp(workspace, _digest(node), node.labels, tuple(sorted(properties)))
         before = old.get(node.key)
         if before is None:
             statement = f"CREATE (n{_labels(node.labels)}) SET n = row RETURN n.key, elementId(n)"
@@ -134,12 +97,12 @@ def _node_batches(nodes: Iterable[Node], old: Mapping[str, _Loaded], workspace: 
 
 
 def _edge_batches(
-    edges: Iterable[Edge], old: Mapping[_Ends, _Loaded], ids: Mapping[str, str], workspace: str
+    edges: Iterable[Edge], old: Mapping[Ends, Loaded], ids: Mapping[str, str], workspace: str
 ) -> tuple[_Batches, _Batches]:
     new: _Batches = defaultdict(list)
     changed: _Batches = defaultdict(list)
     for edge in edges:
-        stamp = _Stamp(workspace, _digest(edge), (edge.type,), tuple(sorted(edge.properties)))
+        stamp = Stamp(workspace, _digest(edge), (edge.type,), tuple(sorted(edge.properties)))
         before = old.get(_ends(edge))
         if before is None:
             statement = (
@@ -160,7 +123,7 @@ def _properties(node: Node) -> dict[str, Value | WGS84Point]:
     return {**node.properties, "key": node.key}
 
 
-def _stamped(properties: Mapping[str, object], stamp: _Stamp, earlier: Iterable[str] = ()) -> dict[str, object]:
+def _stamped(properties: Mapping[str, object], stamp: Stamp, earlier: Iterable[str] = ()) -> dict[str, object]:
     """Setting a property to null removes it."""
     return {**dict.fromkeys(earlier), **properties, STAMP: msgspec.json.encode(stamp).decode()}
 
@@ -182,7 +145,7 @@ def _digest(value: object) -> str:
     return blake2b(msgspec.msgpack.encode(value, order="deterministic"), digest_size=8).hexdigest()
 
 
-def _ends(edge: Edge) -> _Ends:
+def _ends(edge: Edge) -> Ends:
     return edge.source, edge.type, edge.target
 
 

@@ -1,6 +1,8 @@
 import socket
 import traceback
+from contextlib import contextmanager
 from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 from neo4j import Session
@@ -8,8 +10,11 @@ from neo4j.exceptions import ServiceUnavailable
 
 from kg.graph import Graph, Node
 from kg.stores import neo4j as neo4j_module
+from kg.stores import neo4j_following
+from kg.stores.embedded import EmbeddedStore
 from kg.stores.neo4j import Neo4jStore
 from kg.stores.neo4j_loading import Changes
+from kg.stores.neo4j_uris import UnreachableError
 from ontology.errors import StormChainError
 from tests.kg.stores.sample_graph import edge, node, sample_graph
 from tests.neo4j_server import free_port
@@ -128,10 +133,8 @@ def test_another_workspace_is_refused_unless_it_is_to_replace_the_first(empty):
         empty.write(BEFORE, workspace_id="first")
 
 
-@pytest.mark.parametrize("workspace", ["first", "second"])
-@pytest.mark.parametrize("statements", range(2, 9))
-def test_a_load_that_is_cut_off_resumes_to_the_same_result(empty, monkeypatch, statements, workspace):
-    empty.write(BEFORE, workspace_id="first")
+@contextmanager
+def cut_off_after(statements):
     allowed, run = iter(range(statements)), Session.run
 
     def run_until_cut_off(*arguments, **parameters):
@@ -139,11 +142,83 @@ def test_a_load_that_is_cut_off_resumes_to_the_same_result(empty, monkeypatch, s
             raise ServiceUnavailable("cut off")
         return run(*arguments, **parameters)
 
-    with monkeypatch.context() as patch, pytest.raises(StormChainError, match="run this again"):
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(StormChainError, match="run this again"):
         patch.setattr(Session, "run", run_until_cut_off)
+        yield
+
+
+@pytest.mark.parametrize("workspace", ["first", "second"])
+@pytest.mark.parametrize("statements", range(2, 9))
+def test_a_load_that_is_cut_off_resumes_to_the_same_result(empty, statements, workspace):
+    empty.write(BEFORE, workspace_id="first")
+    with cut_off_after(statements):
         empty.write(AFTER, workspace_id=workspace, replace=workspace != "first")
     empty.write(AFTER, workspace_id=workspace, replace=workspace != "first")
     assert contents(empty) == expected(AFTER)
+
+
+@pytest.fixture
+def follower(empty, tmp_path, monkeypatch):
+    """Follows a store that held BEFORE and now holds AFTER. `whole` tells which loads compared everything."""
+    store, whole, load = EmbeddedStore(tmp_path / "graph.db"), [], neo4j_following.load
+    monkeypatch.setattr(neo4j_following, "load", lambda *a, **k: whole.append(not k["only"]) or load(*a, **k))
+    store.write(BEFORE)
+    empty.follow(store, workspace_id="w")
+    store.write(AFTER)
+    whole.clear()
+    return SimpleNamespace(store=store, whole=whole, follow=lambda: empty.follow(store, workspace_id="w"))
+
+
+def test_a_follower_sends_only_what_changed_however_many_writes_came_between(empty, follower):
+    assert follower.follow() == Changes(1, 2, 1, 1, 1, 2)
+    assert (contents(empty), follower.follow()) == (expected(AFTER), Changes())
+    beside = Graph(BEFORE.nodes, [BEFORE.edges[0], edge("a", "PROMPTS", "b")])
+    for graphs in [(sample_graph(), BEFORE), (beside,), (Graph([], []),)]:
+        for graph in graphs:
+            follower.store.write(graph)
+        follower.follow()
+        assert contents(empty) == expected(graphs[-1])
+    assert follower.whole == [False] * 4
+
+
+@pytest.mark.parametrize("doubt", ["written to", "journal forgotten", "receipt damaged", "graph made anew"])
+def test_a_follower_in_doubt_compares_everything(empty, follower, run, doubt):
+    path = follower.store.path
+    match doubt:
+        case "written to":
+            run("MATCH (n {key: 'b'}) DETACH DELETE n")
+        case "journal forgotten":
+            follower.store.forget_changes()
+        case "receipt damaged":
+            path.with_name("neo4j-loads.json").write_text("{")
+        case "graph made anew":
+            path.unlink()
+            follower.store.write(AFTER)
+    follower.follow()
+    assert (contents(empty), follower.whole) == (expected(AFTER), [True])
+
+
+def test_a_follower_is_refused_once_another_workspace_has_taken_its_place(empty, follower):
+    empty.write(BEFORE, workspace_id="other", replace=True)
+    with pytest.raises(StormChainError, match="another workspace"):
+        follower.follow()
+
+
+def test_a_follower_puts_back_what_was_deleted_during_its_last_load(empty, follower, run, monkeypatch):
+    load = neo4j_following.load
+    with monkeypatch.context() as patch:
+        patch.setattr(neo4j_following, "load", lambda *a, **k: (load(*a, **k), run("MATCH (p:Place) DELETE p"))[0])
+        follower.follow()
+    assert follower.follow() == Changes(nodes_added=1)
+
+
+@pytest.mark.parametrize("statements", range(3, 12, 2))
+def test_a_follower_that_is_cut_off_ends_right_even_if_the_graph_changes_back(empty, follower, statements):
+    with cut_off_after(statements):
+        follower.follow()
+    follower.store.write(BEFORE)
+    follower.follow()
+    assert contents(empty) == expected(BEFORE)
 
 
 @pytest.mark.parametrize("name", ["山区 受困", "a`) DETACH DELETE n //", "it's", r"a\u0060b", "a\\b"])
@@ -179,6 +254,7 @@ def test_a_missing_password_is_explained(neo4j_uri, monkeypatch):
         "bolt://127.0.0.1:hunter2",
         "bolt://127.0.0.1:1/hunter2",
         "http://127.0.0.1:1",
+        "bolt://127.0.0.1:99999",
         "",
     ],
 )
@@ -190,7 +266,7 @@ def test_a_uri_that_is_refused_is_not_repeated(uri):
 
 @pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
 def test_a_server_that_is_not_running_is_explained(scheme):
-    with pytest.raises(StormChainError, match="Cannot reach Neo4j"), Neo4jStore(f"{scheme}://127.0.0.1:{free_port()}"):
+    with pytest.raises(UnreachableError, match="Cannot reach Neo4j"), Neo4jStore(f"{scheme}://127.0.0.1:{free_port()}"):
         pass
 
 
