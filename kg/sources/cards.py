@@ -68,7 +68,7 @@ class Cards:
 
     def where(self, condition: str, values: Iterable[object]) -> Iterator[Card]:
         """The cards that meet a condition for each of the values, which is a tuple if the condition takes several."""
-        bindings = [value if isinstance(value, tuple) else (value,) for value in values]
+        bindings = (value if isinstance(value, tuple) else (value,) for value in values)
         return starmap(Card, self._db.executemany(f"SELECT * FROM cached_cards WHERE {condition}", bindings))
 
     def put(self, cards: Iterable[Card]) -> None:

@@ -1,8 +1,8 @@
 """Keep the texts grouped with their copies. Only the groups that a change reaches are made again."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime, timedelta
+from itertools import groupby
 
 import apsw
 import numpy as np
@@ -25,9 +25,10 @@ def groups_around(
     db: apsw.Connection, touched: Collection[Version], words_of: Callable[[str], str]
 ) -> Iterator[list[Card]]:
     """The groups that may have changed now that these versions have gained or lost a card, each earliest first."""
-    cards = Cards(db)
-    for versions, particular in _components(db, touched, words_of):
-        members = sorted(cards.where("kind = ? AND version = ?", versions), key=Card.order)
+    components = _components(db, touched, words_of)
+    cards = Cards(db).where("kind = ? AND version = ?", components)
+    for (_, particular), found in groupby(cards, key=lambda card: components[card.kind, card.version]):
+        members = sorted(found, key=Card.order)
         start, reach = 0, _LONG_REACH if particular else _SHORT_REACH
         for n in range(1, len(members)):
             last, time = members[n - 1].appeared, members[n].appeared
@@ -43,8 +44,8 @@ def fullness(card: Card) -> tuple[bool, bool, bool, int]:
 
 def _components(
     db: apsw.Connection, touched: Collection[Version], words_of: Callable[[str], str]
-) -> Iterator[tuple[list[Version], bool]]:
-    """The versions that are joined by being near, and whether any of them is particular."""
+) -> dict[Version, tuple[int, bool]]:
+    """Those joined by being near come together, each with its component and whether any of that is particular."""
     db.execute(_TABLE)
     kinds = [(kind,) for kind in sorted({kind for kind, _ in touched})]
     stored = {row[:2]: row for row in db.executemany("SELECT * FROM cached_versions WHERE kind = ?", kinds)}
@@ -71,8 +72,6 @@ def _components(
         ((*rows[order[n]][:4], order[leaders[n]][1]) for n in joined),
     )
     reached = {leaders[n] for n in (*joined, *map(index.__getitem__, held), *np.flatnonzero(broken))}
-    components: dict[int, list[Version]] = defaultdict(list)
-    for n, leader in enumerate(leaders):
-        if leader in reached and are[n]:
-            components[leader].append(order[n])
-    return ((versions, any(rows[version][2] for version in versions)) for versions in components.values())
+    members = sorted((leader, n) for n, leader in enumerate(leaders) if leader in reached and are[n])
+    particular = {leader for leader, n in members if rows[order[n]][2]}
+    return {order[n]: (leader, leader in particular) for leader, n in members}

@@ -1,6 +1,5 @@
 """A workspace's sources, kept up to date. They follow from the records alone, however those came and went."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import islice
@@ -69,8 +68,8 @@ class Sources:
     def load(self, keys: Iterable[str]) -> Iterator[Source]:
         """Keys that are no source's are passed over."""
         for batch in _batches(keys):
-            groups: dict[str, list[Card]] = defaultdict(list)
-            for card in self._cards.where("(key = ?1 AND copy_of IS NULL) OR copy_of = ?1", dict.fromkeys(batch)):
+            groups = {card.key: [card] for card in self._cards.where("key = ? AND copy_of IS NULL", batch)}
+            for card in self._cards.where("copy_of = ?", groups):
                 groups[card.source].append(card)
             members = [card for group in groups.values() for card in group]
             parents = {c.key: c for c in self._cards.where("key = ?", {c.parent for c in members if c.parent})}
