@@ -1,6 +1,6 @@
 """The workspace's relevant records by key, as the sources ask for them."""
 
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
 import msgspec
@@ -17,25 +17,27 @@ _reading = msgspec.msgpack.Decoder(Reading).decode
 
 
 class RecordShelf:
-    """The readings must be up to date."""
+    """The stored readings must be up to date, or else be given as `renewed`, and then nothing is written."""
 
-    def __init__(self, records: RecordFile) -> None:
-        self._db = records.db
+    def __init__(self, records: RecordFile, renewed: Mapping[str, Reading] | None = None) -> None:
+        self._db, self._renewed, self._writes = records.db, renewed or {}, renewed is None
         self._values: dict[Hashable, Any] = {}
 
     def keys(self) -> Collection[str]:
-        return [key for (key,) in self._db.execute("SELECT key FROM documents WHERE relevant = 1 ORDER BY +rowid")]
+        stored = self._db.execute("SELECT key FROM documents WHERE relevant = 1 ORDER BY +rowid")
+        keys = [key for (key,) in stored if key not in self._renewed]
+        return keys + [key for key, reading in self._renewed.items() if reading.relevant]
 
     def take_changes(self) -> Collection[str]:
-        return [key for (key,) in self._db.execute("DELETE FROM changed RETURNING key")]
+        return [key for (key,) in self._db.execute("DELETE FROM changed RETURNING key")] if self._writes else ()
 
     def records(self, keys: Iterable[str]) -> Iterator[Record]:
-        query = """SELECT key, document, tagging, reading, filed_under, EXISTS (SELECT 1 FROM repeats WHERE key = ?1)
-            FROM documents WHERE key = ?1 AND relevant"""
-        for key, document, tagging, reading, filed_under, repeated in self._db.executemany(query, [(k,) for k in keys]):
-            record = Record(
-                key, self._whole(key, document, repeated), _tagging(tagging), _reading(reading), filed_under
-            )
+        query = """SELECT key, document, EXISTS (SELECT 1 FROM repeats WHERE key = ?1), tagging, reading, filed_under
+            FROM documents WHERE key = ?1 AND coalesce(?2, relevant)"""
+        wanted = [(key, self._renewed[key].relevant if key in self._renewed else None) for key in keys]
+        for key, document, repeated, tagging, stored, filed_under in self._db.executemany(query, wanted):
+            reading = self._renewed.get(key) or _reading(stored)
+            record = Record(key, self._whole(key, document, repeated), _tagging(tagging), reading, filed_under)
             self._share(record)
             yield record
 
