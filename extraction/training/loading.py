@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from transformers import BertConfig, BertModel
 
 from extraction.tagging.tagger import Tagger
-from extraction.training.network import Network, Phrases
+from extraction.training.network import Network, Phrases, Votes
 
 _GATES = [0, 2, 3, 1]  # where ONNX keeps torch's input, forget, cell and output gates
 
@@ -31,6 +31,7 @@ def load(path: Path) -> Network:
     )
     network = Network(BertModel(config, add_pooling_layer=False), card.scheme)
     network.phrases = Phrases(card.scheme) if "phrases.head.weight" in weights else None
+    network.votes = Votes() if "votes.table.weight" in weights else None
     network.bert.set_attn_implementation("eager")
     weights["crf.transitions"] = np.array(card.transitions)
     with torch.no_grad():

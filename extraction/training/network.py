@@ -18,6 +18,7 @@ from extraction.tagging.scheme import (
 
 STATE_SIZE = 256
 _PHRASES_WEIGHT = 2
+_VOTES_WEIGHT = 0.6
 
 
 class Phrases(nn.Module):
@@ -38,6 +39,30 @@ class Phrases(nn.Module):
         return scores
 
 
+class Votes(nn.Module):
+    """Scores for each character's tag and the text's relevance, summed over the runs of one to three characters near."""
+
+    hashing: Tensor
+
+    def __init__(self, rows: int = 262_139) -> None:
+        super().__init__()
+        self.table = nn.Embedding.from_pretrained(torch.zeros(rows, TAG_COUNT + 1), freeze=False, sparse=True)
+        runs = [range(start, start + size) for size in (1, 2, 3) for start in range(6 - size)]
+        factors = [[pow(48_271, 5 * n + at + 1, rows) * (at in run) for n, run in enumerate(runs)] for at in range(5)]
+        self.register_buffer("hashing", torch.tensor(factors), persistent=False)
+
+    def forward(self, ids: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        edge = torch.zeros_like(ids[:, :2])
+        padded = torch.cat([edge, ids, edge], 1)
+        hashes = sum(padded[:, at : at - 4 or None, None] * factors for at, factors in enumerate(self.hashing))
+        runs = self.table(hashes % self.table.num_embeddings)
+        if self.training:
+            runs = runs * nn.functional.dropout(torch.ones_like(runs[..., :1]), 0.25)
+        scores, shown = runs.sum(2), torch.ones_like(ids) if mask is None else mask
+        relevance = (scores[..., -1] * shown).sum(1, keepdim=True) / shown.sum(1, keepdim=True).float().sqrt()
+        return scores[..., :-1], relevance / len(self.hashing[0])
+
+
 class Network(nn.Module):
     """The CRF finds the eight elements; further heads read class, status, causes, relevance and emotion."""
 
@@ -51,7 +76,9 @@ class Network(nn.Module):
         self.character_head = nn.Linear(STATE_SIZE, scheme.columns[-1].stop)
         self.text_head = nn.Linear(2 * STATE_SIZE, TEXT_SCORES)
         self.crf = CRF(TAG_COUNT, batch_first=True)
-        self.phrases: Phrases | None = None  # trained apart, and heard only in the exported model
+        # These two are trained apart, and heard only in the exported model.
+        self.phrases: Phrases | None = None
+        self.votes: Votes | None = None
         rates = 10_000 ** -torch.linspace(0, 1, LINK_SIZE // 2)
         self.register_buffer("angles", torch.outer(torch.arange(PIECE_LIMIT + 2), rates), persistent=False)
 
@@ -61,6 +88,12 @@ class Network(nn.Module):
         if self.phrases:
             end = 1 + len(EMOTIONS)
             text = torch.cat([text[:, :1], text[:, 1:end] + _PHRASES_WEIGHT * self.phrases(ids), text[:, end:]], -1)
+        if self.votes:
+            tags, relevance = self.votes(ids)
+            characters = torch.cat(
+                [characters[..., :TAG_COUNT] + _VOTES_WEIGHT * tags, characters[..., TAG_COUNT:]], -1
+            )
+            text = torch.cat([text[:, :1] + relevance, text[:, 1:]], -1)
         return characters, text
 
     def states(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:

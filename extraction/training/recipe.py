@@ -18,13 +18,16 @@ from extraction.training.held_out import HeldOut
 from extraction.training.loading import load
 from extraction.training.phrases import train_phrases
 from extraction.training.student import shrunk, train_student
+from extraction.training.swapping import Swapper
 from extraction.training.teacher import train_teacher
 from extraction.training.teaching import fresh_pieces, judge, teach
+from extraction.training.votes import train_votes
 from extraction.training.word2vec import train_word_vectors
 from ontology.errors import StormChainError
 from ontology.schema import Schema
 
 _MOST_IRRELEVANT = 300
+_ENOUGH_TO_REMEMBER = 3000  # labelled pieces, with which a model needs no reminder of its own tags
 
 
 def train(
@@ -72,18 +75,26 @@ def train(
             if not tutor:
                 return teach(source, [*examples, *map(Example, texts)])
             # A model has nothing to teach itself where there are labels: it would only hold on to its mistakes.
-            taught = teach(tutor, [*(e for e in examples if not e.tagging), *map(Example, texts)])
-            taught = [replace(e, verdict=()) if e.emotion or e.relevant is not None else e for e in taught]
-            return [*(e for e in examples if e.tagging), *(judge(teacher, taught) if teacher else taught)]
+            tagged, rest = [e for e in examples if e.tagging], [e for e in examples if not e.tagging]
+            rest += map(Example, texts)
+            if len(tagged) < _ENOUGH_TO_REMEMBER:
+                rest = [
+                    replace(e, verdict=()) if e.emotion or e.relevant is not None else e for e in teach(tutor, rest)
+                ]
+            rest = judge(teacher, rest) if teacher else rest
+            return tagged + [
+                e for e in rest if e.states is not None or e.verdict or e.emotion or e.relevant is not None
+            ]
 
         taught = _kept(lessons_taught, checkpoint("taught", texts))
-        places = (name for place in gazetteer() for name in (place.name, place.name[:-1]) if len(name) > 1)
+        swapper = _swapper(taught)
         student = load(start) if start else shrunk(source)
         student.scheme = replace(student.scheme, emotions=(teacher or source).scheme.emotions)
         progress = checkpoint("student", texts, student_epochs)
-        train_student(student, source, taught, places, fresh=not start, epochs=student_epochs, checkpoint=progress)
+        train_student(student, source, taught, swapper, fresh=not start, epochs=student_epochs, checkpoint=progress)
         if teacher and teacher.scheme.emotions:
             student.phrases = train_phrases(teacher, student.scheme, taught)
+        student.votes = train_votes(student, taught, swapper)
         models.append(export(student, out / "student.onnx"))
     if teacher:
         models.append(export(teacher, out / ("emotion-teacher.onnx" if start else "teacher.onnx")))
@@ -99,6 +110,12 @@ def _examples(rows: Sequence[Labelled], irrelevant: Sequence[str], held: HeldOut
     for text in random.Random(0).sample(off_topic, min(len(off_topic), _MOST_IRRELEVANT)):
         examples += cut(Labelled(text, relevant=False))
     return examples
+
+
+def _swapper(examples: Sequence[Example]) -> Swapper:
+    listed = (name for place in gazetteer() for name in (place.name, place.name[:-1]) if len(name) > 1)
+    tagged = (e.text[s.start : s.end] for e in examples for s in e.spans if s.element == "place")
+    return Swapper([*listed, *tagged])
 
 
 def _kept(make: Callable[[], list[Example]], checkpoint: Path) -> list[Example]:

@@ -1,7 +1,7 @@
 """Distil the teacher into the small model that ships."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -12,7 +12,7 @@ from extraction.tagging.scheme import PIECE_LIMIT
 from extraction.training.examples import Example, by_length, draw
 from extraction.training.fitting import fit
 from extraction.training.network import Network
-from extraction.training.swapping import Swapper
+from extraction.training.swapping import Swapper, blotted
 
 _LAYERS, _WIDTH = 3, 192
 _BATCH_CHARACTERS = 2500
@@ -24,23 +24,21 @@ def train_student(
     student: Network,
     teacher: Network,
     examples: Sequence[Example],
-    places: Iterable[str],
+    swapper: Swapper,
     *,
     fresh: bool,
     epochs: int,
     checkpoint: Path,
 ) -> None:
-    """`examples` carry the teacher's states. `places` are names to swap in, beside the examples' own.
+    """`examples` carry the teacher's states.
 
     A student that is not `fresh` takes smaller steps, and its states are free to hold what it learns anew.
     """
-    tagged = (e.text[s.start : s.end] for e in examples for s in e.spans if s.element == "place")
-    swapper = Swapper([*places, *tagged])
-
     scale, state_weight, draws = (1, _STATE_WEIGHT, _draws) if fresh else (_LATER_PACE, 0, _later_draws)
 
     def batches(rng: random.Random) -> list[list[Example]]:
-        return by_length([swapper.swap(example, rng) for example in draw(examples, draws, rng)], _BATCH_CHARACTERS, rng)
+        drawn = [blotted(swapper.swap(example, rng), rng) for example in draw(examples, draws, rng)]
+        return by_length(drawn, _BATCH_CHARACTERS, rng)
 
     # Muon trains a small network's matrices from scratch in far fewer steps than Adam does.
     matrices = [p for part in (student.bert.encoder, student.lstm) for p in part.parameters() if p.ndim == 2]

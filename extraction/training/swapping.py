@@ -1,4 +1,4 @@
-"""Swap storm names and places for others, so that a model finds them by context and not by heart."""
+"""Swap storm names and places for others, and blot out characters, so that a model learns by context and not by heart."""
 
 import random
 from collections import defaultdict
@@ -10,6 +10,7 @@ from extraction.training.examples import Example
 
 _NAME_SHARE = 0.5
 _PLACE_SHARE = 0.3
+_BLOTTED_SHARE = 0.06
 _PLACE_ENDINGS = "省市县区镇乡村路街"
 
 
@@ -40,6 +41,13 @@ class Swapper:
 
     def _place(self, old: str, rng: random.Random) -> str:
         return rng.choice(self._places.get(_shape(old)) or [old])
+
+
+def blotted(example: Example, rng: random.Random) -> Example:
+    """A small network soon knows its labelled spans by heart, unless it must read them through gaps."""
+    if example.guessed or not example.tagging:
+        return example
+    return replace(example, text="".join("\0" if rng.random() < _BLOTTED_SHARE else char for char in example.text))
 
 
 def _shape(place: str) -> tuple[int, str]:
