@@ -1,4 +1,4 @@
-"""Write a network as one int8 ONNX file, which runs without torch."""
+"""Write a network as one ONNX file, which runs without torch."""
 
 import warnings
 from pathlib import Path
@@ -10,10 +10,13 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 
 from extraction.tagging.scheme import Card
+from extraction.training.fusing import fuse
 from extraction.training.network import Network
 
 
-def export(network: Network, path: Path) -> Path:
+def export(network: Network, path: Path, *, int8: bool = True) -> Path:
+    """int8 is the faster on a processor, and full precision on a GPU."""
+    heads = network.bert.config.num_attention_heads
     network.cpu().eval()
     network.bert.set_attn_implementation("eager")
     with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
@@ -28,10 +31,13 @@ def export(network: Network, path: Path) -> Path:
             opset_version=20,
             dynamo=False,
         )
-        # Seven-bit weights give the same sums on processors whose int8 products would otherwise saturate.
-        quantize_dynamic(exact, small, ["MatMul", "LSTM", "Gather"], per_channel=True, reduce_range=True)
-        model = onnx.load(small)
-    card = Card(network.scheme, network.crf.transitions.tolist(), network.bert.config.num_attention_heads)
+        if int8:
+            # Seven-bit weights give the same sums on processors whose int8 products would otherwise saturate.
+            quantize_dynamic(exact, small, ["MatMul", "LSTM", "Gather"], per_channel=True, reduce_range=True)
+            fuse((model := onnx.load(small)).graph, attention_heads=heads)
+        else:
+            model = onnx.load(exact)
+    card = Card(network.scheme, network.crf.transitions.tolist(), heads, int8)
     onnx.helper.set_model_props(model, {"card": msgspec.json.encode(card).decode()})
     onnx.save(model, path)
     return path

@@ -11,13 +11,17 @@ from numpy.typing import NDArray
 from transformers import BertConfig, BertModel
 
 from extraction.tagging.tagger import Tagger
+from extraction.training.fusing import PROJECTIONS
 from extraction.training.network import Network, Phrases, Votes
+from ontology.errors import StormChainError
 
 _GATES = [0, 2, 3, 1]  # where ONNX keeps torch's input, forget, cell and output gates
 
 
 def load(path: Path) -> Network:
     card, weights = Tagger(path).card, dict(_weights(onnx.load(path).graph))
+    if not card.int8:
+        raise StormChainError(f"{path} is for tagging on a GPU. Train from the int8 file that was written with it.")
     vocabulary, width = weights["bert.embeddings.word_embeddings.weight"].shape
     config = BertConfig(
         vocab_size=vocabulary,
@@ -47,7 +51,8 @@ def _weights(graph: onnx.GraphProto) -> Iterator[tuple[str, NDArray[Any]]]:
     stored = {tensor.name: onnx.numpy_helper.to_array(tensor) for tensor in graph.initializer}
 
     def exact(name: str) -> NDArray[Any]:
-        scale, zero = (stored[name.replace("_quantized", part)] for part in ("_scale", "_zero_point"))
+        scale = stored[name.replace("_quantized", "_scale")]
+        zero = stored.get(name.replace("_quantized", "_zero_point"), np.zeros_like(scale))
         if scale.ndim == 2:
             scale, zero = scale[:, None], zero[:, None]
         return np.asarray((stored[name].astype(np.float32) - zero) * scale)
@@ -61,6 +66,10 @@ def _weights(graph: onnx.GraphProto) -> Iterator[tuple[str, NDArray[Any]]]:
             yield f"{module}.weight", exact(node.input[0])
         elif node.op_type == "MatMulInteger":
             yield f"{module}.weight", exact(node.input[1]).T
+        elif node.op_type == "Concat" and node.name.endswith("/weights"):
+            yield from (
+                (f"{module}.{p}.weight", exact(name).T) for p, name in zip(PROJECTIONS, node.input, strict=True)
+            )
         elif node.op_type == "DynamicQuantizeLSTM":
             inward, recurrent = (exact(name).transpose(0, 2, 1) for name in node.input[1:3])
             biases = np.split(stored[node.input[3]], 2, axis=1)

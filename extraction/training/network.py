@@ -44,7 +44,7 @@ class Votes(nn.Module):
 
     hashing: Tensor
 
-    def __init__(self, rows: int = 262_139) -> None:
+    def __init__(self, rows: int = 131_071) -> None:
         super().__init__()
         self.table = nn.Embedding.from_pretrained(torch.zeros(rows, TAG_COUNT + 1), freeze=False, sparse=True)
         runs = [range(start, start + size) for size in (1, 2, 3) for start in range(6 - size)]
@@ -54,11 +54,11 @@ class Votes(nn.Module):
     def forward(self, ids: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
         edge = torch.zeros_like(ids[:, :2])
         padded = torch.cat([edge, ids, edge], 1)
-        hashes = sum(padded[:, at : at - 4 or None, None] * factors for at, factors in enumerate(self.hashing))
+        hashes = sum(padded[:, None, at : at - 4 or None] * factors[:, None] for at, factors in enumerate(self.hashing))
         runs = self.table(hashes % self.table.num_embeddings)
         if self.training:
             runs = runs * nn.functional.dropout(torch.ones_like(runs[..., :1]), 0.25)
-        scores, shown = runs.sum(2), torch.ones_like(ids) if mask is None else mask
+        scores, shown = runs.sum(1), torch.ones_like(ids) if mask is None else mask
         relevance = (scores[..., -1] * shown).sum(1, keepdim=True) / shown.sum(1, keepdim=True).float().sqrt()
         return scores[..., :-1], relevance / len(self.hashing[0])
 
@@ -66,7 +66,8 @@ class Votes(nn.Module):
 class Network(nn.Module):
     """The CRF finds the eight elements; further heads read class, status, causes, relevance and emotion."""
 
-    angles: Tensor
+    cosines: Tensor
+    sines: Tensor
 
     def __init__(self, bert: BertModel, scheme: Scheme) -> None:
         super().__init__()
@@ -80,7 +81,9 @@ class Network(nn.Module):
         self.phrases: Phrases | None = None
         self.votes: Votes | None = None
         rates = 10_000 ** -torch.linspace(0, 1, LINK_SIZE // 2)
-        self.register_buffer("angles", torch.outer(torch.arange(PIECE_LIMIT + 2), rates), persistent=False)
+        angles = torch.outer(torch.arange(PIECE_LIMIT + 2), rates)
+        self.register_buffer("cosines", angles.cos().repeat(1, 4), persistent=False)
+        self.register_buffer("sines", torch.cat([-angles.sin(), angles.sin()] * 2, -1), persistent=False)
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         """The scores of each character and of the whole text, for texts without padding."""
@@ -104,16 +107,16 @@ class Network(nn.Module):
         return states
 
     def heads(self, states: Tensor, mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        *_, cause, effect = self.scheme.columns
+        *_, cause, _ = self.scheme.columns
         scores = self.character_head(states)
-        links = [self._rotate(scores[..., columns]) for columns in (cause, effect)]
-        return torch.cat([scores[..., : cause.start], *links], -1), self.text_head(_summary(states, mask))
+        links = self._rotate(scores[..., cause.start :])
+        return torch.cat([scores[..., : cause.start], links], -1), self.text_head(_summary(states, mask))
 
     def _rotate(self, vectors: Tensor) -> Tensor:
         """Rotary positions, so that a dot product of two vectors knows how far apart they stand."""
-        angles = self.angles[: vectors.shape[1]]
-        x, y = vectors[..., : LINK_SIZE // 2], vectors[..., LINK_SIZE // 2 :]
-        return torch.cat([x * angles.cos() - y * angles.sin(), x * angles.sin() + y * angles.cos()], -1)
+        cause_x, cause_y, effect_x, effect_y = vectors.split(LINK_SIZE // 2, -1)
+        length, swapped = vectors.shape[1], torch.cat([cause_y, cause_x, effect_y, effect_x], -1)
+        return vectors * self.cosines[:length] + swapped * self.sines[:length]
 
 
 def _summary(vectors: Tensor, mask: Tensor | None) -> Tensor:

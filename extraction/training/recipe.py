@@ -98,6 +98,8 @@ def train(
         models.append(export(student, out / "student.onnx"))
     if teacher:
         models.append(export(teacher, out / ("emotion-teacher.onnx" if start else "teacher.onnx")))
+        if not start and torch.cuda.is_available():
+            models.append(export(teacher, out / "teacher-gpu.onnx", int8=False))
     vectors = out / "word_vectors.npz"
     if not start and train_word_vectors([*(e.text for e in examples), *unlabelled], schema, vectors):
         models.append(vectors)
