@@ -1,19 +1,18 @@
 """Read every row of the user's input, as a document or as the reason why it is none."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import date
+from itertools import chain, islice
+from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from msgspec.structs import replace
-
-from extraction.reading.cells import is_blank
 from extraction.reading.columns import Columns
-from extraction.reading.documents import named_values, to_document
 from extraction.reading.files import File, files_at, sheets_of
-from extraction.reading.limits import BadRowError
-from extraction.reading.posting_times import NoCollectionDateError, PostingTimes, collection_time
+from extraction.reading.outcomes import Outcomes
+from extraction.reading.posting_times import collection_time
 from extraction.reading.tables import NumberedRows
 from extraction.records import Document, Intake, Unreadable
 from ontology.errors import StormChainError
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 
 Input: TypeAlias = "str | PathLike[str] | DataFrame"
 _Sheets = Mapping[str | None, NumberedRows]
+_AT_ONCE = 5000
 
 
 def read(*inputs: Input, columns: Mapping[str, str] | None = None, collected: str | date | None = None) -> Intake:
@@ -31,22 +31,44 @@ def read(*inputs: Input, columns: Mapping[str, str] | None = None, collected: st
     `columns` names the column of any field, and `collected` dates 昨天 and 9月16日 in the time column.
     A bad row is set aside. A file that is wrong as a whole raises StormChainError.
     """
-    names, moment = Columns(columns or {}), collection_time(collected) if collected else None
-    intake = Intake([], [])
+    rows = [row for _, row in sorted(_placed_rows(inputs, columns, collected), key=itemgetter(0))]
+    return Intake([r for r in rows if isinstance(r, Document)], [r for r in rows if isinstance(r, Unreadable)])
+
+
+def read_rows(
+    *inputs: Input, columns: Mapping[str, str] | None = None, collected: str | date | None = None
+) -> Iterator[Document | Unreadable]:
+    """As `read`, but streamed, with a file's doubtful rows after its others.
+
+    The first rows are read at once, so that most faults show before anything is done with them.
+    """
+    rows = (row for _, row in _placed_rows(inputs, columns, collected))
+    return chain(list(islice(rows, _AT_ONCE)), rows)
+
+
+@contextmanager
+def opening_files() -> Iterator[None]:
     try:
-        for file, sheets in _tables(inputs, names):
-            documents, unreadable = _read_table(file, sheets, names, PostingTimes(moment))
-            # One bad row may be a whole article, which must not stop a folder of them.
-            if len(unreadable) > 1 and not documents:
-                raise StormChainError(str(replace(unreadable[0], file=str(file))))
-            intake.documents.extend(documents)
-            intake.unreadable.extend(unreadable)
+        yield
     except OSError as error:
         raise StormChainError(f"{error.filename or '-'}: {error.strerror}. Check that it can be opened.") from error
+
+
+def _placed_rows(
+    inputs: tuple[Input, ...], columns: Mapping[str, str] | None, collected: str | date | None
+) -> Iterator[tuple[tuple[int, int], Document | Unreadable]]:
+    names, moment = Columns(columns or {}), collection_time(collected) if collected else None
+    documents, first_bad = 0, None
+    with opening_files():
+        for n, (file, sheets) in enumerate(_tables(inputs, names)):
+            outcomes = Outcomes(file, names, moment)
+            for place, row in chain(*map(outcomes.of, sheets.values(), sheets), outcomes.finish()):
+                first_bad = first_bad or (row if isinstance(row, Unreadable) else None)
+                yield (n, place), row
+            documents += outcomes.documents
     names.check_all_seen()
-    if intake.unreadable and not intake.documents:
-        raise StormChainError(str(intake.unreadable[0]))
-    return intake
+    if first_bad and not documents:
+        raise StormChainError(str(first_bad))
 
 
 def _tables(inputs: tuple[Input, ...], columns: Columns) -> Iterator[tuple[File, _Sheets]]:
@@ -66,26 +88,3 @@ def _frame_rows(frame: object) -> NumberedRows:
         raise StormChainError(f"Give each file, folder or DataFrame as its own argument, not a {type(frame).__name__}.")
     table = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)  # a named index is a column
     return enumerate(table.rename(columns=str).to_dict("records"), 1)
-
-
-def _read_table(file: File, sheets: _Sheets, columns: Columns, times: PostingTimes) -> Intake:
-    def outcome(sheet: str | None, number: int, row: object) -> Document | Unreadable | None:
-        try:
-            values = named_values(row)
-            if all(map(is_blank, values.values())):
-                return None
-            return replace(to_document(values, columns, times), file=file.name, row=number, sheet=sheet)
-        except BadRowError as error:
-            return Unreadable(file.name, number, str(error), sheet)
-        except NoCollectionDateError as error:
-            raise StormChainError(str(Unreadable(str(file), number, str(error), sheet))) from error
-
-    outcomes, failed = [], {}
-    for row in ((sheet, number, row) for sheet, rows in sheets.items() for number, row in rows):
-        outcomes.append(outcome(*row))
-        if isinstance(outcomes[-1], Unreadable):
-            failed[len(outcomes) - 1] = row
-    if times.settle_order():
-        for index, row in failed.items():
-            outcomes[index] = outcome(*row)
-    return Intake([o for o in outcomes if isinstance(o, Document)], [o for o in outcomes if isinstance(o, Unreadable)])

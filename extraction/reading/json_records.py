@@ -15,6 +15,7 @@ _DECODER = json.JSONDecoder(strict=False)
 _GAP = re.compile(r"[\s\ufeff,]*+")
 # A line, or an object that is indented over several.
 _RECORD = re.compile(r"^\{\r?\n(?:[ \t].*+\n)*+\}.*|.+", re.MULTILINE)
+_OPEN_RECORD = re.compile(r"\{\r?\n(?:[ \t].*+\n?)*+\Z")
 _ARRAY = re.compile(r"[\s\ufeff]*+\[\s*+[{\]\"]")
 _OBJECT = re.compile(r'^[ \t\ufeff]*+\{\s*+"', re.MULTILINE)
 _OPENING = 1000
@@ -24,33 +25,73 @@ def is_json(text: str) -> bool:
     return bool(_ARRAY.match(text) or _OBJECT.search(text, 0, _OPENING))
 
 
-def json_rows(text: str, columns: Columns, source: str) -> NumberedRows:
+class JsonRows:
     """Records by their line, or by their place in a list, since a whole list is often written on one line."""
-    try:
-        whole, end = _DECODER.raw_decode(text, _skip(text, 0))
-    except (ValueError, RecursionError) as error:
-        if _ARRAY.match(text):
-            raise StormChainError(f"{source}: {_invalid(error)} Mend the array, or export it again.") from error
-        return _by_line(text, columns)
-    if _skip(text, end) == len(text) and (listed := _listed(whole, columns)) is not None:
-        return enumerate(map(_within_limits, listed), 1)
-    return _by_line(text, columns)
 
+    def __init__(self, columns: Columns, source: str) -> None:
+        self._columns, self._source = columns, source
+        self._line = 0  # on which the next text starts, once the file is known to be more than one value
 
-def _by_line(text: str, columns: Columns) -> Iterator[tuple[int, object]]:
-    number, start = 1, 0
-    for line in _RECORD.finditer(text):
-        number += text.count("\n", start, line.start())
-        start = line.start()
-        if line.end() - start > limits.ROW_CHARACTERS:
-            yield number, limits.row_too_long()
-            continue
+    def take(self, text: str, *, last: bool) -> tuple[NumberedRows, str]:
+        if not self._line:
+            if last and (listed := self._only_list(text)) is not None:
+                return enumerate(map(_within_limits, listed), 1), ""
+            if not last and _may_be_one_value(text):
+                return (), text
+            self._line = 1
+        records, start, end = [], 0, len(text)
+        for record in _RECORD.finditer(text):
+            if not last and (record.end() == len(text) or _OPEN_RECORD.match(text, record.start())):
+                end = record.start()
+                break
+            self._line += text.count("\n", start, record.start())
+            start = record.start()
+            records.append((self._line, record))
+        self._line += text.count("\n", start, end)
+        return ((number, row) for number, record in records for row in _rows(record[0], self._columns)), text[end:]
+
+    def is_whole(self, rest: str) -> bool:
         try:
-            for value in _values(line.group()):
-                listed = _listed(value, columns)
-                yield from ((number, _within_limits(record)) for record in ([value] if listed is None else listed))
+            return all(isinstance(value, dict | list) for value in _values(rest))
+        except (ValueError, RecursionError):
+            return False
+
+    def _only_list(self, text: str) -> list[object] | None:
+        try:
+            whole, end = _DECODER.raw_decode(text, _skip(text, 0))
         except (ValueError, RecursionError) as error:
-            yield number, BadRowError(f"{_invalid(error, line=False)} Mend or delete it.")
+            if _ARRAY.match(text):
+                raise StormChainError(
+                    f"{self._source}: {_invalid(error)} Mend the array, or export it again."
+                ) from error
+            return None
+        return _listed(whole, self._columns) if _skip(text, end) == len(text) else None
+
+
+def _may_be_one_value(opening: str) -> bool:
+    if len(opening) > 2 * limits.ROW_CHARACTERS:
+        return True
+    try:
+        return _skip(opening, _DECODER.raw_decode(opening, _skip(opening, 0))[1]) == len(opening)
+    except json.JSONDecodeError as error:
+        breaks_off = error.msg.startswith("Unterminated") or opening.find("\n", error.pos) < 0
+        return breaks_off or bool(_ARRAY.match(opening))
+    except (ValueError, RecursionError):
+        return bool(_ARRAY.match(opening))
+
+
+def _rows(line: str, columns: Columns) -> Iterator[object]:
+    if len(line) > limits.ROW_CHARACTERS:
+        yield limits.row_too_long()
+        return
+    try:
+        for value in _values(line):
+            listed = _listed(value, columns)
+            records = [value] if listed is None else listed
+            # Each level opens with a bracket, so most lines cannot be too deep.
+            yield from map(_within_limits, records) if line.count("{") + line.count("[") >= limits.NESTING else records
+    except (ValueError, RecursionError) as error:
+        yield BadRowError(f"{_invalid(error, line=False)} Mend or delete it.")
 
 
 def _values(line: str) -> Iterator[object]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 
 from extraction.reading.limits import BadRowError
-from extraction.reading.timestamps import at_clock, plain_time, puts_day_first, read_timestamp
+from extraction.reading.timestamps import EitherWayError, at_clock, plain_time, puts_day_first, read_timestamp
 from ontology.errors import StormChainError
 
 _USUAL = re.compile(r"20\d\d-\d\d-\d\d[ T]\d\d:\d\d(:\d\d)?")  # most rows, which need none of the rest
@@ -19,6 +19,10 @@ _ID_AGREES_WITHIN = timedelta(days=2)
 
 class NoCollectionDateError(Exception):
     """A file has such dates throughout, so this stops the run and does not set one row aside."""
+
+
+class OrderUnknownError(BadRowError):
+    """A date such as 03/09/2018, which the file's later rows may yet explain."""
 
 
 class PostingTimes:
@@ -43,14 +47,13 @@ class PostingTimes:
             partial = _without_year(written, by_id, collected) or _relative(written, by_id, collected)
             return partial or self._whole(written, by_id)
         except ValueError as error:
-            raise BadRowError(
+            raise (OrderUnknownError if isinstance(error, EitherWayError) else BadRowError)(
                 f"cannot read the time {cell[:40]!r}: {error}. Write it as 2018-09-16 17:00, or leave it empty."
             ) from error
 
-    def settle_order(self) -> bool:
-        """Read 03/09/2018 from now on as the dates so far were written, if they agree. Returns whether they do."""
+    def settle_order(self) -> None:
+        """Read 03/09/2018 from now on as the dates so far were written, if they agree."""
         self._day_first = next(iter(self._orders)) if len(self._orders) == 1 else None
-        return self._day_first is not None
 
     def _whole(self, written: str, by_id: datetime | None) -> datetime:
         if (order := puts_day_first(written)) is not None:

@@ -32,22 +32,27 @@ def merit(header: Header, columns: Columns) -> tuple[int, bool, bool]:
     return len({found[0] for found in fields.values()}), "text" in fields, sum(map(bool, names)) > 1
 
 
-def rows_under(header: Header, lines: Iterable[Line], columns: Columns, source: str) -> Iterator[tuple[int, object]]:
-    start, names = header
-    _check(header, columns, source)
-    for number, cells in lines:
-        if number <= start:
-            continue
-        if isinstance(cells, BadRowError):
-            yield number, cells
-        elif _is_header(cells, names, columns):
-            names = tuple(map(str, cells))
-            _check((number, names), columns, source)
-        elif all(map(is_blank, cells[len(names) :])):
-            yield number, dict(zip_longest(names, cells[: len(names)]))
-        else:
-            cure = "Put quotes round a text that holds the delimiter, or name the extra columns."
-            yield number, BadRowError(f"{len(cells)} cells under a header of {len(names)}. {cure}")
+class Table:
+    def __init__(self, header: Header, columns: Columns, source: str) -> None:
+        (self._start, self._names), self._columns, self._source = header, columns, source
+        _check(header, columns, source)
+
+    def rows(self, lines: Iterable[Line]) -> Iterator[tuple[int, object]]:
+        """Those of the lines that are under the header, by its names."""
+        for number, cells in lines:
+            names = self._names
+            if number <= self._start:
+                continue
+            if isinstance(cells, BadRowError):
+                yield number, cells
+            elif _is_header(cells, names, self._columns):
+                self._names = tuple(map(str, cells))
+                _check((number, self._names), self._columns, self._source)
+            elif all(map(is_blank, cells[len(names) :])):
+                yield number, dict(zip_longest(names, cells[: len(names)]))
+            else:
+                cure = "Put quotes round a text that holds the delimiter, or name the extra columns."
+                yield number, BadRowError(f"{len(cells)} cells under a header of {len(names)}. {cure}")
 
 
 def _check(header: Header, columns: Columns, source: str) -> None:

@@ -36,6 +36,10 @@ _ENGLISH_FORMS = (
 )
 
 
+class EitherWayError(ValueError):
+    """The date could have its day first, or its month."""
+
+
 def read_timestamp(cell: str, *, day_first: bool | None = None) -> datetime:
     """Beijing time, to the second and without a zone. Raises ValueError rather than guess."""
     written = plain_time(cell)
@@ -49,7 +53,7 @@ def read_timestamp(cell: str, *, day_first: bool | None = None) -> datetime:
         month, day = sorted((int(date[1]), int(date[2])))
         if month < day <= 12:
             if day_first is None:
-                raise ValueError("the day and the month could be either way round")
+                raise EitherWayError("the day and the month could be either way round")
             month, day = (int(date[2]), int(date[1])) if day_first else (int(date[1]), int(date[2]))
         time = at_clock(datetime(int(date[3]), month, day), written[date.end() :])
     else:

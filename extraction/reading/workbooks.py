@@ -8,7 +8,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from extraction.reading import limits
 from extraction.reading.columns import Columns, no_text_column
-from extraction.reading.tables import Line, NumberedRows, find_header, rows_under
+from extraction.reading.tables import Line, NumberedRows, Table, find_header
 from ontology.errors import StormChainError
 
 _LAST_CELL = re.compile(rb'dimension ref="[A-Z]+\d+:([A-Z]{1,3})(\d{1,7})"')
@@ -28,12 +28,8 @@ def workbook_sheets(data: bytes, columns: Columns, source: str) -> dict[str | No
     with_text = [name for name, (_, names) in headers.items() if "text" in columns.find(names)]
     if not with_text:
         raise StormChainError(f"{source}: {no_text_column(name for _, names in headers.values() for name in names)}")
-    return {
-        name if len(with_text) > 1 else None: rows_under(
-            headers[name], sheets[name], columns, f"{source}, sheet {name!r}"
-        )
-        for name in with_text
-    }
+    tables = {name: Table(headers[name], columns, f"{source}, sheet {name!r}") for name in with_text}
+    return {name if len(tables) > 1 else None: table.rows(sheets[name]) for name, table in tables.items()}
 
 
 def _sheets(workbook: CalamineWorkbook) -> dict[str, list[Line]]:
