@@ -1,85 +1,113 @@
-"""From records to the graph. It is a pure function: the order in which texts arrived makes no difference."""
+"""From records to the graph. It is a pure function: the order in which texts arrived makes no difference.
 
-from collections.abc import Mapping, Sequence
-from functools import partial
-from types import MappingProxyType
+A derivation does only what follows from the changes since the last. With nothing kept, that is everything.
+"""
+
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
+import apsw
+
 from extraction.grounding.grounder import Grounder
-from kg.assembly import assemble
-from kg.chains.gate import Gate, Link, Reason
-from kg.chains.inferred import infer_links
-from kg.chains.stated import stated_links
+from kg.assembly.pieces import Pieces
+from kg.case import Case
 from kg.corrections.corrector import Corrector
-from kg.corrections.records import Correction
-from kg.disasters.best_tracks import Track
-from kg.disasters.filing import group_into_disasters
-from kg.fusion.story import Story, tell
-from kg.graph import Graph
-from kg.masking import mask
-from kg.opinion.choices import OpinionKnowledge
-from kg.opinion.graphing import with_opinion
+from kg.corrections.disasters import Regrouping
+from kg.disasters.cyclones import Storms
+from kg.disasters.disaster import Disaster
+from kg.disasters.filing import Filing
+from kg.disasters.substance import Substance, Unfiled
+from kg.fusion.alerts import Alerts
+from kg.fusion.grouping import Grouping
+from kg.fusion.tolls import Tolls
+from kg.graph import Graph, MemoryPatch, Patch
+from kg.knowledge import Knowledge, Stale, stale
+from kg.narration import Narration, Totals
+from kg.opinion.graphing import OpinionGraph
 from kg.opinion.quoted_events import with_quoted_events
-from kg.photos.refining import Sightings, refine
-from kg.places.atlas import Atlas
-from kg.places.settling import settle_places
-from kg.sources import Record, Source, independent_sources
-from ontology.schema import Schema
-
-
-class Knowledge(NamedTuple):
-    """All that the graph depends on, beside the records."""
-
-    schema: Schema
-    masked: bool = True
-    atlas: Atlas = Atlas()
-    sightings: Sightings = MappingProxyType({})
-    tracks: Sequence[Track] = ()
-    opinion: OpinionKnowledge = OpinionKnowledge()
-    corrections: tuple[Correction, ...] = ()
+from kg.photos.refining import refine
+from kg.places.settling import Namesakes, Spots
+from kg.polls.election import Election
+from kg.polls.memo import Memo
+from kg.sources import Shelf, Source, Sources
 
 
 class Derived(NamedTuple):
-    graph: Graph
-    turned_away: Mapping[Reason, int]
+    """The counts are of the whole graph, and `cases` are only those that were read again."""
+
+    kept: int
+    copies: int
+    unfiled: int
+    totals: Totals
     corrector: Corrector
-    refusals: Sequence[tuple[Reason, Link]]
+    cases: Collection[Case]
 
 
-def derive(records: Sequence[Record], knowledge: Knowledge, *, opinion: bool = True) -> Derived:
-    """Copies become one source, sources are told as one story a disaster, and the stories' events are linked."""
+def derive(db: apsw.Connection, shelf: Shelf, knowledge: Knowledge, patch: Patch, *, opinion: bool = True) -> Derived:
+    """Copies become one source, sources are filed under disasters, and their mentions are fused and linked.
+
+    `db` has what the last derivation kept, and `patch` changes the graph that it made.
+    """
+    grounder, outdated = Grounder(knowledge.schema, knowledge.atlas.own), stale(knowledge, db)
+    sources = Sources(db, shelf, grounder)
+    changed, gone = sources.update()
+    changed = sources.keys() if outdated.everything else [*changed, *sources.holding(outdated.documents).values()]
+
+    def read(keys: Iterable[str]) -> list[Source]:
+        """Each with what a language model and its photos add to it."""
+        quoting = with_quoted_events(list(sources.load(keys)), knowledge.opinion.events, grounder, knowledge.schema)
+        return refine(quoting, knowledge.sightings, knowledge.atlas)
+
+    def corrected(keys: Iterable[str]) -> Iterator[Source]:
+        wanted = list(keys)
+        yield from (corrector.edited[key][1] for key in wanted if key in corrector.edited)
+        yield from read(key for key in wanted if key not in corrector.edited)
+
+    anchors = chain.from_iterable(correction.documents() for correction in knowledge.corrections)
+    corrector = Corrector(knowledge.corrections, read(set(sources.holding(set(anchors)).values())), knowledge.schema)
+    uncorrected = Election(db, "uncorrected", read)
+    if corrector.edits:
+        uncorrected.call([*(sources.keys() if uncorrected.is_empty() else changed), *corrector.anchored])
+        uncorrected.withdraw(gone)
+        _group(uncorrected, knowledge, corrector, outdated)
+        corrector.edit(uncorrected)
+        uncorrected.close()
+    else:
+        uncorrected.forget()
+    del uncorrected
+
+    edited = Memo(db, "edited", dict[str, None])
+    edited.now = dict.fromkeys(corrector.edited)
+    edited.save()
+    election = Election(db, "corrected", corrected)
+    election.withdraw(gone)
+    election.call([*changed, *corrector.anchored, *edited.before, *edited.now])
+    disasters = _group(election, knowledge, corrector, outdated)
+    election.hold(unfiled := Unfiled(), again=[None])
+    narration = Narration(db, Pieces(patch, knowledge.atlas, knowledge.mask), knowledge.schema)
+    totals = narration.tell(election, disasters, corrector, outdated)
+    election.close()
+    narration.write(election.cases, gone, OpinionGraph(db, knowledge.opinion) if opinion else None, patch)
+    return Derived(*sources.counts(), unfiled.count, totals, corrector, election.cases.values())
+
+
+def derive_in_memory(shelf: Shelf, knowledge: Knowledge, *, opinion: bool = True) -> tuple[Graph, Derived]:
+    derived = derive(apsw.Connection(":memory:"), shelf, knowledge, patch := MemoryPatch(), opinion=opinion)
+    return patch.graph(), derived
+
+
+def _group(election: Election, knowledge: Knowledge, corrector: Corrector, outdated: Stale) -> list[Disaster]:
+    """File the sources under disasters, settle their places, and find the event of each mention."""
     schema = knowledge.schema
-    corrector = Corrector(knowledge.corrections, _sources(records, knowledge), schema)
-    stories_of = partial(_stories, knowledge=knowledge, corrector=corrector)
-    sources = corrector.edit(stories_of)
-    stories = corrector.amend(stories_of(sources))
-    gate = _links(stories, Gate(schema, corrector.rejected_links))
-    graph = assemble(sources, stories, gate.admitted, schema, mask if knowledge.masked else str)
-    if opinion:
-        graph = with_opinion(graph, records, stories, knowledge.opinion)
-    return Derived(knowledge.atlas.pinned(graph), gate.turned_away, corrector, gate.refusals)
-
-
-def _sources(records: Sequence[Record], knowledge: Knowledge) -> list[Source]:
-    """Each text once, with what a language model and its photos add to it."""
-    grounder = Grounder(knowledge.schema, knowledge.atlas.own)
-    sources = independent_sources(records, grounder)
-    sources = with_quoted_events(sources, knowledge.opinion.events, grounder, knowledge.schema)
-    return refine(sources, knowledge.sightings, knowledge.atlas)
-
-
-def _stories(sources: list[Source], *, knowledge: Knowledge, corrector: Corrector) -> list[Story]:
-    """File the sources under disasters, and fuse what each disaster's texts say."""
-    disasters = corrector.regroup(group_into_disasters(sources, knowledge.schema, knowledge.tracks))
-    return [tell(settle_places(disaster), knowledge.schema) for disaster in disasters]
-
-
-def _links(stories: Sequence[Story], gate: Gate) -> Gate:
-    """The gate, once the stated links have passed through it and then the inferred ones."""
-    for link in stated_links(stories):
-        gate.admit(link)
-    cyclones = {story.disaster: story.cyclone for story in stories}
-    for story in stories:
-        bringer = story.disaster.brought_by
-        infer_links(story, cyclones[bringer] if bringer else None, gate)
-    return gate
+    election.hold(storms := Storms(schema, knowledge.tracks), again=[None])
+    election.hold(filing := Filing(storms.cyclones, schema), again=[None])
+    election.hold(substance := Substance(filing.disasters, schema), again=[None])
+    anchored = [election.cases[key] for key in corrector.anchored]
+    election.hold(regrouping := Regrouping(substance.disasters, corrector, anchored), again=[None])
+    election.hold(Namesakes())
+    election.hold(Spots())
+    election.hold(Tolls())
+    election.hold(alerts := Alerts(schema), again=election.groups(alerts) if outdated.classes else ())
+    election.hold(Grouping(schema))
+    return regrouping.disasters

@@ -15,8 +15,12 @@ def lineage(code: str) -> tuple[str, ...]:
 
 
 def contains(outer: Place, inner: Place) -> bool:
-    around = lineage(inner.code)
-    return outer.code in around or any(member in around for member in gazetteer().members(outer.code))
+    return lies_in(inner.code, outer.code)
+
+
+def lies_in(inner: str, outer: str) -> bool:
+    around = lineage(inner)
+    return outer in around or any(member in around for member in gazetteer().members(outer))
 
 
 def is_wide(place: Place) -> bool:

@@ -50,6 +50,10 @@ def occurrence(said: Mention | CycloneState) -> Period | None:
     return period if period and not is_upper_bound(said) else None
 
 
+def covering(periods: list[Period]) -> Period | None:
+    return Period(min([p.start for p in periods]), max([p.end for p in periods])) if periods else None
+
+
 def runs(days: Iterable[date]) -> list[Days]:
     """The days as runs, in order."""
     found: list[Days] = []

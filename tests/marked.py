@@ -11,8 +11,10 @@ from functools import cache
 
 from extraction.grounding.grounder import Grounder
 from extraction.records import Document, Span, Tagging
-from kg.derivation import Knowledge, derive
-from kg.sources import Record
+from kg.derivation import derive_in_memory
+from kg.knowledge import Knowledge
+from kg.ontology.rejects import by_reason
+from kg.sources import MemoryShelf, Record
 from kg.workspace.holding import document_key
 from ontology.owl import load_schema
 
@@ -47,8 +49,10 @@ class Built:
     """The graph of some (time, marked text) posts, with short ways to look into it."""
 
     def __init__(self, *posts, **knowledge):
-        derived = derive([record(*post) for post in posts], Knowledge(load_schema(), **knowledge))
-        self.graph, self.turned_away = derived.graph, derived.turned_away
+        self.graph, derived = derive_in_memory(
+            MemoryShelf(record(*post) for post in posts), Knowledge(load_schema(), **knowledge)
+        )
+        self.turned_away = by_reason(derived.totals.rejects)
         self._nodes = {node.key: node.properties | {"key": node.key} for node in self.graph.nodes}
 
     def nodes(self, label):

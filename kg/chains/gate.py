@@ -1,13 +1,14 @@
 """The one gate that every link passes: the ontology must allow it, and it must keep the chain in order."""
 
-from collections import Counter, defaultdict
-from collections.abc import Container
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Container, Mapping
+from datetime import datetime
 from typing import Literal
 
+from msgspec import Struct
+
 from kg.confidence import confidence
-from kg.fusion.events import Event
-from kg.sources import Source
+from kg.fusion.event import Event
 from ontology.schema import CYCLONE, Relation, Schema
 
 Reason = Literal[
@@ -18,73 +19,57 @@ Reason = Literal[
 _TYPICAL, _ALLOWED = 0.4, 0.2
 
 
-@dataclass(eq=False, slots=True)
-class Link:
-    cause: Event
-    effect: Event
-    # The source and the cause's and effect's spans, for each sentence that states it. An inferred link has none.
-    statements: list[tuple[Source, int, int]] = field(default_factory=list)
+class Link(Struct, frozen=True, array_like=True, gc=False):
+    """One of an event's causes, by its id. An inferred link has no sources."""
 
-    @property
-    def sources(self) -> int:
-        return len({source for source, _, _ in self.statements})
-
-    @property
-    def typical(self) -> bool:
-        return self.effect.kind.name in self.cause.kind.typically_causes
+    cause: str
+    relation: Relation
+    sources: int
+    typical: bool
 
     @property
     def confidence(self) -> float:
-        if self.statements:
+        if self.sources:
             return confidence(self.sources)
         return _TYPICAL if self.typical else _ALLOWED
 
 
 class Gate:
-    def __init__(self, schema: Schema, rejected: Container[tuple[Event, Event]] = ()) -> None:
-        self._schema, self._rejected = schema, rejected
-        self.admitted: list[tuple[Relation, Link]] = []
-        self.refusals: list[tuple[Reason, Link]] = []  # of stated links only
-        self.causes: dict[Event, list[Link]] = defaultdict(list)
+    def __init__(self, schema: Schema, bringers: Mapping[str, str], rejected: Container[tuple[str, str]]) -> None:
+        """`bringers` has the id of the disaster that brought each other one."""
+        self._schema, self._bringers, self._rejected = schema, bringers, rejected
+        self.links: dict[str, list[Link]] = defaultdict(list)  # by their effect's id
+        self._causes: set[str] = set()
 
-    @property
-    def turned_away(self) -> Counter[Reason]:
-        return Counter(reason for reason, _ in self.refusals)
-
-    def admit(self, link: Link) -> bool:
-        relation = self._schema.relation(link.cause.kind.name, link.effect.kind.name)
-        reason = self._objection(link, relation)
-        if relation and not reason:
-            self.admitted.append((relation, link))
-            self.causes[link.effect].append(link)
-        elif reason and link.statements:
-            self.refusals.append((reason, link))
-        return not reason
-
-    def _objection(self, link: Link, relation: Relation | None) -> Reason | None:
-        if (link.cause, link.effect) in self._rejected:
+    def objection(self, cause: Event, effect: Event, sources: int = 0) -> Reason | None:
+        """Why a link is turned away. If there is no reason, it is admitted."""
+        if (cause.id, effect.id) in self._rejected:
             return "rejected"
-        if not relation:
+        if not (relation := self._schema.relation(cause.kind, effect.kind)):
             return "not in the ontology"
-        if link.cause.disaster not in (link.effect.disaster, link.effect.disaster.brought_by):
+        if cause.disaster != effect.disaster and cause.disaster != self._bringers.get(effect.disaster):
             return "in another disaster"
         # A sentence is believed when people act on what they see coming, or feel a cyclone before its course is told.
-        foreseen = link.statements and (relation == "PROMPTS" or link.cause.kind.name == CYCLONE)
-        if not foreseen and _out_of_order(link):
+        foreseen = sources and (relation == "PROMPTS" or cause.kind == CYCLONE)
+        if not foreseen and cause.period and _out_of_order(cause.period.start, effect, stated=bool(sources)):
             return "effect before its cause"
-        return "would close a cycle" if self._leads_to(link.effect, link.cause) else None
+        if effect.id in self._causes and self._leads_to(effect.id, cause.id):
+            return "would close a cycle"
+        typical = effect.kind in self._schema.classes[cause.kind].typically_causes
+        self.links[effect.id].append(Link(cause.id, relation, sources, typical))
+        self._causes.add(cause.id)
+        return None
 
-    def _leads_to(self, start: Event, end: Event) -> bool:
+    def _leads_to(self, start: str, end: str) -> bool:
         seen, waiting = {end}, [end]
         while waiting:
-            upstream = {link.cause for link in self.causes.get(waiting.pop(), ())} - seen
+            upstream = {link.cause for link in self.links.get(waiting.pop(), ())} - seen
             seen |= upstream
             waiting += upstream
         return start in seen
 
 
-def _out_of_order(link: Link) -> bool:
-    cause, effect = link.cause.period, link.effect.period
+def _out_of_order(start: datetime, effect: Event, *, stated: bool) -> bool:
     # An undated effect happened before it was first reported; where a sentence names its cause, that is believed.
-    latest = effect.end if effect else None if link.statements else link.effect.first_reported
-    return bool(cause and latest and cause.start > latest)
+    latest = effect.period.end if effect.period else None if stated else effect.first_reported
+    return bool(latest and start > latest)

@@ -1,59 +1,69 @@
 """Give each event its nearest plausible cause, where no sentence states a direct one."""
 
 from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from kg.chains.gate import Gate, Link
-from kg.fusion.events import Event
-from kg.fusion.story import Story
-from kg.nesting import is_wide, lineage
-from ontology.schema import RAIN
+from kg.chains.gate import Gate
+from kg.fusion.event import Event
+from kg.nesting import lineage
+from ontology.schema import CYCLONE, RAIN, EventClass, Schema
 
 _LONGEST_LAG = {"hazard": timedelta(days=5), "impact": timedelta(days=7), "response": timedelta(days=60)}
 
 
-def infer_links(story: Story, bringer: Event | None, gate: Gate) -> None:
-    """`bringer` is the cyclone that brought this story's rain, if one did."""
-    by_place: dict[str | None, list[Event]] = defaultdict(list)
-    for event in story.events:
-        if event.kind.may_cause and event is not story.cyclone:
-            by_place[event.place.code if event.place else None].append(event)
-    for effect in sorted(story.events, key=lambda event: (-event.sources, event.id)):
-        stated = gate.causes.get(effect, [])
-        if any(link.typical for link in stated):
+def infer_links(events: Sequence[Event], bringer: Event | None, gate: Gate, schema: Schema) -> None:
+    """`events` are one disaster's, and `bringer` is the cyclone that brought its rain, if one did."""
+    events = sorted(events, key=lambda event: (-event.sources, event.id))
+    causes = _Causes(events, bringer, schema)
+    for effect in events:
+        stated = gate.links.get(effect.id)
+        if stated and any(link.typical for link in stated):
             continue
-        # From the effect's own place outwards. A cyclone has no place, and lies around them all.
-        rings = [by_place[code] for code in (lineage(effect.place.code) if effect.place else [None])]
-        cyclone = story.cyclone or (bringer if effect.kind.name == RAIN else None)
-        candidates = [
-            (distance, Link(cause, effect))
-            for distance, ring in enumerate([*rings, [cyclone] if cyclone else []])
-            for cause in ring
-            if _plausible(cause, effect, only_typical=bool(stated))
-        ]
-        candidates.sort(key=lambda pair: _remoteness(pair[0], pair[1], story))
-        for _, link in candidates:
-            if gate.admit(link):
+        kind = schema.classes[effect.kind]
+        for cause in causes.nearest_first(effect, kind, only_typical=bool(stated)):
+            if _in_time(cause, effect, _LONGEST_LAG[kind.element]) and not gate.objection(cause, effect):
                 break
 
 
-def _plausible(cause: Event, effect: Event, *, only_typical: bool) -> bool:
-    if effect.kind.name not in cause.kind.typically_causes and (
-        only_typical or cause.kind.element != "hazard" or effect.kind.name not in cause.kind.may_cause
-    ):
-        return False
-    lag = timedelta()
+class _Causes:
+    def __init__(self, events: Sequence[Event], bringer: Event | None, schema: Schema) -> None:
+        self._schema, self._bringer = schema, bringer
+        self._cyclone = next((event for event in events if event.kind == CYCLONE), None)
+        self._by_place: dict[str | None, list[Event]] = defaultdict(list)
+        for event in events:
+            if schema.classes[event.kind].may_cause and event is not self._cyclone:
+                self._by_place[event.place].append(event)
+        self._fitting: dict[tuple[str | None, str, bool], list[Event]] = {}
+
+    def nearest_first(self, effect: Event, kind: EventClass, *, only_typical: bool) -> Iterator[Event]:
+        """From the effect's own place outwards. A cyclone has no place, and lies around them all."""
+        cyclone = self._cyclone or (self._bringer if effect.kind == RAIN else None)
+        for typical in (True,) if only_typical else (True, False):
+            fits = cyclone and self._fits(cyclone, kind, typical)
+            # A cyclone's gale is not put down to a local thunderstorm, nor a province's toll to its rain alone.
+            # And where no step is typical, the cyclone is a safer guess than whichever hazard is near.
+            preferred = self._cyclone and (kind.element == "hazard" or effect.wide or not typical)
+            if cyclone and fits and preferred:
+                yield cyclone
+            for place in lineage(effect.place) if effect.place else (None,):
+                if local := self._by_place.get(place):
+                    if (key := (place, kind.name, typical)) not in self._fitting:
+                        self._fitting[key] = [cause for cause in local if self._fits(cause, kind, typical)]
+                    yield from self._fitting[key]
+            if cyclone and fits and not preferred:
+                yield cyclone
+
+    def _fits(self, cause: Event, effect: EventClass, typical: bool) -> bool:
+        kind = self._schema.classes[cause.kind]
+        if kind is effect or typical != (effect.name in kind.typically_causes):
+            return False
+        return typical or (kind.element == "hazard" and effect.name in kind.may_cause)
+
+
+def _in_time(cause: Event, effect: Event, longest_lag: timedelta) -> bool:
     if effect.period and cause.period:
-        lag = effect.period.start - cause.period.end
-    elif effect.period and cause.first_reported:
-        lag = cause.first_reported - effect.period.end  # first heard of long afterwards, it is likely another matter
-    return cause.kind is not effect.kind and lag <= _LONGEST_LAG[effect.kind.element]
-
-
-def _remoteness(distance: int, link: Link, story: Story) -> tuple[object, ...]:
-    # A cyclone's gale is not put down to a local thunderstorm, nor a province's toll to its rain alone.
-    # And where no step is typical, the cyclone is a safer guess than whichever hazard is near.
-    effect = link.effect
-    general = effect.kind.element == "hazard" or (effect.place is not None and is_wide(effect.place))
-    preferred = link.cause is story.cyclone and (general or not link.typical)
-    return not link.typical, not preferred, distance, -link.cause.sources, link.cause.id
+        return effect.period.start - cause.period.end <= longest_lag
+    if effect.period and cause.first_reported:  # first heard of long afterwards, it is likely another matter
+        return cause.first_reported - effect.period.end <= longest_lag
+    return True

@@ -9,7 +9,7 @@ from extraction.records import Mention
 from kg.corrections.records import Anchor
 from kg.keys import content_id
 from kg.nesting import lineage
-from kg.sources import Evidence, Source
+from kg.sources import Source
 
 _Holder = TypeVar("_Holder")
 _CONTEXT = 12
@@ -25,6 +25,10 @@ class Spans:
             for source in sources
             for record in (source.kept, *source.copies, *source.unshown)
         }
+
+    def sources(self, anchors: Iterable[Anchor]) -> set[str]:
+        """The keys of those that hold the anchors' texts."""
+        return {self._texts[anchor.document][0].kept.key for anchor in anchors if anchor.document in self._texts}
 
     def find(self, anchor: Anchor) -> Spot | None:
         """The span of an event or a storm's name that shares most with the anchor."""
@@ -46,12 +50,11 @@ class Spans:
 class Holders(Generic[_Holder]):
     """What holds each mention: an event, say, or a disaster."""
 
-    def __init__(self, spans: Spans, held: Iterable[tuple[_Holder, Iterable[Evidence]]]) -> None:
+    def __init__(self, spans: Spans, held: Iterable[tuple[_Holder, Source, Mention]]) -> None:
         self._spans = spans
         self._held: dict[Spot, list[tuple[_Holder, Mention]]] = defaultdict(list)
-        for holder, evidence in held:
-            for source, mention in evidence:
-                self._held[source.kept.key, mention.span].append((holder, mention))
+        for holder, source, mention in held:
+            self._held[source.kept.key, mention.span].append((holder, mention))
 
     def of_most(self, anchors: Iterable[Anchor]) -> _Holder | None:
         votes = Counter(

@@ -1,30 +1,31 @@
 """The texts whose spans or causes were corrected, as rows that `stormchain train` takes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec.structs import replace
 
 from extraction.labelling.labelled import Labelled
 from extraction.records import Mention, Span
+from kg.case import Case
 from kg.corrections.corrector import Corrector
 from kg.sources import Source
 from ontology.owl import load_schema
-from ontology.schema import CYCLONE, Schema
+from ontology.schema import Schema
 
 
-def corrected_labels(corrector: Corrector, schema: Schema, mask: Callable[[str], str]) -> Iterator[Labelled]:
+def corrected_labels(
+    cases: Iterable[Case], corrector: Corrector, schema: Schema, mask: Callable[[str], str]
+) -> Iterator[Labelled]:
     """All that the user left alone in such a text is labelled as it was read."""
-    unlinked: dict[str, set[tuple[int, int]]] = defaultdict(set)
-    for cause, effect in corrector.rejected_links:
-        # A cyclone is also given as a cause by its bare name, which is no evidence of its event.
-        evidence = cause.disaster.evidence() if cause.kind.name == CYCLONE else cause.evidence
-        causes = [(source, mention) for source, mention in evidence if mention.kind == cause.kind.name]
-        for source, caused in effect.evidence:
-            unlinked[source.kept.key] |= {(mention.span, caused.span) for other, mention in causes if other is source}
-    for before, after in zip(corrector.uncorrected, corrector.sources, strict=True):
+    for case in sorted(cases, key=lambda case: case.voter):
+        before, after = corrector.edited.get(case.source.kept.key, (case.source, case.source))
         spans = dict(enumerate(before.reading.spans)) if after is before else _spans(before, after, schema)
-        causes_left = [pair for pair in before.reading.causes if pair not in unlinked.get(before.kept.key, ())]
+        events = [(told.event, told.mention.span) for told in case.told] if corrector.rejected_links else []
+        unlinked = {
+            (a, b) for cause, a in events for effect, b in events if (cause, effect) in corrector.rejected_links
+        }
+        causes_left = [pair for pair in before.reading.causes if pair not in unlinked]
         if (tuple(spans.values()), tuple(causes_left)) != (before.reading.spans, before.reading.causes):
             taught = {n: known for n, span in spans.items() if (known := _for_the_tagger(span, schema))}
             index = {old: new for new, old in enumerate(taught)}

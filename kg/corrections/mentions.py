@@ -2,19 +2,20 @@
 
 import dataclasses
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec import UNSET
 from msgspec.structs import replace
 
 from extraction.grounding.places import gazetteer
 from extraction.records import Measure, Mention, Period
+from kg.case import Told
 from kg.corrections.anchoring import Spans, Spot, at_place, place_mark
 from kg.corrections.records import Change, EventTarget, Lapsed, NewFigure
-from kg.fusion.events import Event
+from kg.fusion.event import EventKey
 from kg.sources import Source
 from ontology.errors import StormChainError
-from ontology.schema import EventClass, Schema
+from ontology.schema import CYCLONE, EventClass, Schema
 
 GONE = "no text that it points to reports the event any more"
 
@@ -30,9 +31,11 @@ class _Slot:
 
 
 class Mentions:
-    """`events` are fused from the uncorrected mentions: they show what else belongs with an anchored one."""
+    """`evidence` has the event of each uncorrected mention."""
 
-    def __init__(self, sources: Sequence[Source], spans: Spans, events: Iterable[Event], schema: Schema) -> None:
+    def __init__(
+        self, sources: Sequence[Source], spans: Spans, evidence: Iterable[tuple[EventKey, Source, Told]], schema: Schema
+    ) -> None:
         self._spans, self._schema = spans, schema
         self._slots = {source: [_Slot(source, mention) for mention in source.reading.mentions] for source in sources}
         self._by_spot: dict[Spot, list[_Slot]] = defaultdict(list)
@@ -40,17 +43,18 @@ class Mentions:
         for source, slots in self._slots.items():
             for slot in slots:
                 self._by_spot[source.kept.key, slot.mention.span].append(slot)
-        for event in events:
-            spots = ((source.kept.key, mention.span) for source, mention in event.evidence)
-            mark = place_mark(event.place.code if event.place else None)
-            _join([slot for spot in spots for slot in self._at(spot, mark)])
+        events: dict[EventKey, list[_Slot]] = defaultdict(list)
+        for event, source, told in evidence:
+            if event.kind != CYCLONE or (told.happened and not told.mention.topic):
+                events[event] += self._at((source.kept.key, told.mention.span), place_mark(event.place))
+        for slots in events.values():
+            _join(slots)
 
-    def sources(self) -> list[Source]:
-        def corrected(source: Source) -> Source:
+    def changed(self) -> Iterator[tuple[Source, Source]]:
+        """Each source that a correction has touched, before and after."""
+        for source in filter(self._touched.__contains__, self._slots):
             mentions = tuple(slot.mention for slot in self._slots[source] if not slot.rejected)
-            return dataclasses.replace(source, reading=replace(source.reading, mentions=mentions))
-
-        return [corrected(source) if source in self._touched else source for source in self._slots]
+            yield source, dataclasses.replace(source, reading=replace(source.reading, mentions=mentions))
 
     def reject(self, target: EventTarget) -> None:
         for slot in self._meant(target):

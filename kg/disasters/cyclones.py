@@ -1,111 +1,153 @@
 """Find the named cyclones: which year each name means, and on which days the storm was active."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from datetime import date
+from collections.abc import Iterator, Sequence
+from datetime import date, timedelta
+from functools import cache
 
-from extraction.grounding.storm_names import OFFICIAL_NAMES, is_number, spelling
-from extraction.records import CycloneState, Mention, Storm
+from extraction.grounding.places import gazetteer
+from extraction.grounding.storm_names import OFFICIAL_NAMES, is_number
+from kg.case import Case
 from kg.disasters.aliases import attach_tracks, latin_names, numbered_cyclones
 from kg.disasters.best_tracks import Track
-from kg.disasters.disaster import Cyclones, Disaster
-from kg.sources import Source
-from kg.timing import busiest_run, happened, stated_period
-from ontology.schema import CYCLONE, Schema
+from kg.disasters.disaster import Cyclone, Disaster, likeliest
+from kg.disasters.namings import Cyclones, Naming, Talk, talk_of
+from kg.disasters.parts import split
+from kg.polls.poll import Poll
+from kg.polls.votes import Ballot, Votes
+from kg.timing import NEARBY_DAYS, busiest_run
+from ontology.schema import Schema
 
 # No name comes round again this soon, so years this close are anniversaries and slips of one storm.
 _SAME_STORM_YEARS = 3
 
 
-def find_cyclones(sources: Sequence[Source], schema: Schema, tracks: Sequence[Track]) -> Cyclones:
+class Meaning(Ballot, frozen=True):
+    named: tuple[Cyclone | None, ...]  # for each of a text's storms
+    subject: Cyclone | None
+
+
+class Storms(Poll[None, None, Talk, Meaning]):
     """The cyclone that each source means by each name or number. A name that nobody calls a cyclone means none."""
-    translations = latin_names(sources)
-    namings: dict[str, list[tuple[Source, Storm]]] = defaultdict(list)
-    for source in sources:
-        for storm in source.reading.storms:
-            namings[translations.get(storm.name, storm.name)].append((source, storm))
+
+    def __init__(self, schema: Schema, tracks: Sequence[Track]) -> None:
+        self._schema, self._tracks = schema, tracks
+        self.cyclones: list[Disaster] = []
+
+    def ballots(self, case: Case) -> Iterator[tuple[None, None, Talk]]:
+        if talk := talk_of(case.source, self._schema):
+            yield None, None, talk
+
+    def decide(self, group: None, votes: Votes[Talk]) -> dict[Talk, Meaning]:
+        cyclones = _find(votes, self._tracks)
+        self.cyclones = list(dict.fromkeys(cyclones.values()))
+        told: dict[Disaster | None, Cyclone] = {c: Cyclone(c.id, c.year, c.days) for c in self.cyclones}
+        return {
+            talk: Meaning(tuple([told.get(cyclones.get((talk, n.name))) for n in talk.namings]), told.get(subject))
+            for talk, subject in _subjects(votes, cyclones).items()
+        }
+
+    def inform(self, case: Case, answers: list[tuple[None, Meaning | None]]) -> None:
+        meaning = next((meaning for _, meaning in answers if meaning), Meaning((), None))
+        named = {s.name: c for s, c in zip(case.source.reading.storms, meaning.named, strict=True) if c}
+        case.subject = meaning.named[0] if meaning.named else None
+        case.parts = split(case.source, named, meaning.subject, self._schema)
+
+
+def _find(votes: Votes[Talk], tracks: Sequence[Track]) -> Cyclones:
+    translations = latin_names(votes)
+    namings: dict[str, list[tuple[Talk, Naming]]] = defaultdict(list)
+    for talk in votes:
+        for naming in talk.namings:
+            namings[translations.get(naming.name, naming.name)].append((talk, naming))
     cyclones: Cyclones = {}
     for name, named in namings.items():
-        if not is_number(name) and any(_is_vouched_for(source, storm) for source, storm in named):
-            cyclones |= _by_year(name, named)
-    tracked = attach_tracks(cyclones, tracks, translations)
-    cyclones |= numbered_cyclones(sources, cyclones, tracked)
+        if not is_number(name) and any(naming.vouched_for for _, naming in named):
+            cyclones |= _by_year(name, named, votes)
+    tracked = attach_tracks(cyclones, votes, tracks, translations)
+    cyclones |= numbered_cyclones(cyclones, votes, tracked)
     active: dict[Disaster, Counter[date]] = defaultdict(Counter)
     posted: dict[Disaster, Counter[date]] = defaultdict(Counter)
-    for (source, name), cyclone in cyclones.items():
-        periods = (stated_period(said) for said in _activity(source, name) if _is_weather(said, schema))
-        active[cyclone].update({p.start.date() for p in periods if p and _is_near(p.start.year, cyclone.year, 1)})
-        if source.time and source.time.year == cyclone.year:
-            posted[cyclone][source.time.date()] += 1
-    for cyclone, days in active.items():
-        cyclone.days = busiest_run(days or posted[cyclone])
+    for talk, voters in votes.items():
+        for naming in talk.namings:
+            if cyclone := cyclones.get((talk, naming.name)):
+                for day in naming.active_days:
+                    if _is_near(day.year, cyclone.year, 1):
+                        active[cyclone][day] += len(voters)
+                if talk.day and talk.day.year == cyclone.year:
+                    posted[cyclone][talk.day] += len(voters)
+    for cyclone in set(cyclones.values()):
+        cyclone.days = busiest_run(active[cyclone] or posted[cyclone])
     return cyclones
 
 
-def _is_vouched_for(source: Source, storm: Storm) -> bool:
-    """Called a cyclone; or an official name that is set in quotes, or does what a cyclone does. 山竹 is a fruit too."""
-    reading = source.reading
-    quoted = any(source.kept.document.text.startswith(tuple('”"」’'), reading.spans[n].end) for n in storm.spans)
-    acts = any(cause in storm.spans for cause, _ in reading.causes) or any(
-        s.storm == storm.name for s in reading.states
-    )
-    return storm.certain or (spelling(storm.name) in OFFICIAL_NAMES and (quoted or acts))
-
-
-def _by_year(name: str, named: list[tuple[Source, Storm]]) -> Cyclones:
-    current = {
-        source.time.year for source, storm in named if source.time and _is_subject(source, storm) and storm.certain
-    }
+def _by_year(name: str, named: list[tuple[Talk, Naming]], votes: Votes[Talk]) -> Cyclones:
+    current = {talk.day.year for talk, naming in named if talk.day and talk.is_about(naming) and naming.certain}
     retired = OFFICIAL_NAMES[name].retired if name in OFFICIAL_NAMES else None
-    years = [_year(source, storm, current) for source, storm in named]
+    years = [_year(talk, naming, current) for talk, naming in named]
     years = [min(year, retired) if year and retired else year for year in years]
+    counts: Counter[int] = Counter()
+    for (talk, _), year in zip(named, years, strict=True):
+        if year:
+            counts[year] += len(votes[talk])
     known: list[int] = []
-    for year, _ in Counter(sorted(year for year in years if year)).most_common():
+    for year in sorted(counts, key=lambda year: (-counts[year], year)):
         if not any(_is_near(year, other, _SAME_STORM_YEARS) for other in known):
             known.append(year)
-    cyclones: Cyclones = {}
-    disasters: dict[int | None, Disaster] = {}
-    for (source, storm), said in zip(named, years, strict=True):
-        posted = source.time.year if source.time else None
+
+    @cache
+    def meant(said: int | None, posted: int | None, recalled: bool) -> int | None:
         if said:
-            meant: int | None = min(known, key=lambda other: abs(other - said))
-        else:
-            last = [retired] if retired and posted and not known else []
-            earlier = [other for other in (*known, *last) if not posted or other <= posted]
-            meant = max(earlier, default=None if storm.recalled else posted)
-        disaster = Disaster(f"{name}-{meant}" if meant else name, name, "typhoon", meant)
-        cyclones[source, storm.name] = disasters.setdefault(meant, disaster)
-    return cyclones
+            return min(known, key=lambda other: abs(other - said))
+        last = [retired] if retired and posted and not known else []
+        earlier = [other for other in (*known, *last) if not posted or other <= posted]
+        return max(earlier, default=None if recalled else posted)
+
+    @cache
+    def cyclone(year: int | None) -> Disaster:
+        return Disaster(f"{name}-{year}" if year else name, name, "typhoon", year)
+
+    return {
+        (talk, naming.name): cyclone(meant(said, talk.day and talk.day.year, naming.recalled))
+        for (talk, naming), said in zip(named, years, strict=True)
+    }
 
 
-def _year(source: Source, storm: Storm, current: set[int]) -> int | None:
+def _year(talk: Talk, naming: Naming, current: set[int]) -> int | None:
     """The year that a text gives a storm: beside its name, in what it did, or by being about it."""
-    if storm.year:
-        return storm.year
+    if naming.year:
+        return naming.year
     # While a storm is in the news, another year in its sentence is that of a record that it broke, or some such.
-    if not (source.time and source.time.year in current):
-        for said in _activity(source, storm.name):
-            if said.time and said.time.basis == "stated":
-                return said.time.start.year
-    return source.time.year if source.time and _is_subject(source, storm) else None
-
-
-def _is_subject(source: Source, storm: Storm) -> bool:
-    return storm is source.reading.storms[0] and not storm.recalled
-
-
-def _activity(source: Source, name: str) -> list[Mention | CycloneState]:
-    """What a storm is said to have done: its own states, and what shares a sentence with its name."""
-    told: list[Mention | CycloneState] = [
-        *source.reading.states,
-        *(m for m in source.reading.mentions if m.storm_stated),
-    ]
-    return [said for said in told if said.storm == name and happened(said)]
-
-
-def _is_weather(said: Mention | CycloneState, schema: Schema) -> bool:
-    return isinstance(said, CycloneState) or (said.kind != CYCLONE and schema.classes[said.kind].element == "hazard")
+    if naming.active_year and not (talk.day and talk.day.year in current):
+        return naming.active_year
+    return talk.day.year if talk.day and talk.is_about(naming) else None
 
 
 def _is_near(year: int, other: int | None, years: int) -> bool:
     return other is None or abs(year - other) <= years
+
+
+def _subjects(votes: Votes[Talk], cyclones: Cyclones) -> dict[Talk, Disaster | None]:
+    subjects = {}
+    talked_of: dict[date, Counter[tuple[Disaster, tuple[str, ...]]]] = defaultdict(Counter)
+    for talk, voters in votes.items():
+        named = (cyclones.get((talk, naming.name)) for naming in talk.namings if not naming.recalled)
+        subject = subjects[talk] = next(filter(None, named), None)
+        if talk.day and subject:
+            talked_of[talk.day][subject, talk.home] += len(voters)
+
+    @cache
+    def unnamed(day: date, home: tuple[str, ...]) -> Disaster | None:
+        """Which cyclone an unnamed 台风 is: the one that others named around that day, in that region if any did."""
+        local: Counter[Disaster] = Counter()
+        anywhere: Counter[Disaster] = Counter()
+        for offset in NEARBY_DAYS:
+            for (cyclone, where), count in talked_of.get(day + timedelta(offset), {}).items():
+                anywhere[cyclone] += count
+                if home and where == home:
+                    local[cyclone] += count
+        if local or any(gazetteer().place(region).country for region in home):
+            return likeliest(local, day)
+        return next((cyclone for cyclone, _ in anywhere.most_common(1)), None)
+
+    return {t: s or (unnamed(t.day, t.home) if t.day and t.unnamed else None) for t, s in subjects.items()}

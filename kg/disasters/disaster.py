@@ -7,7 +7,7 @@ from typing import Literal
 
 from extraction.records import CycloneState, Mention
 from kg.disasters.best_tracks import Fix
-from kg.sources import Evidence, Source
+from kg.polls.votes import Ballot
 from kg.timing import Days
 
 Kind = Literal["typhoon", "rainfall"]
@@ -26,27 +26,28 @@ class Disaster:
     vague: bool = False  # only its year or month is known, which `days` is the start of
     brought_by: "Disaster | None" = None
     fixes: tuple[Fix, ...] = ()  # a cyclone's best track, if the user gave it
-    parts: "list[Part]" = field(default_factory=list)
-
-    def evidence(self) -> list[Evidence]:
-        return [Evidence(part.source, mention) for part in self.parts for mention in part.mentions]
 
 
-# The cyclone that each source means by each name.
-Cyclones = dict[tuple[Source, str], Disaster]
+class Cyclone(Ballot, frozen=True):
+    """What a source is told of a cyclone that it means."""
+
+    id: str
+    year: int | None
+    days: Days | None
 
 
 @dataclass(eq=False, slots=True)
 class Part:
     """What one source says of one cyclone (or none), in one region, on one day. Parts are filed whole."""
 
-    source: Source
-    cyclone: Disaster | None
+    cyclone: str | None
     regions: tuple[str, ...]  # several for a total that provinces share
     day: date | None
     dated: bool  # the day is stated, and not just the day of posting
     mentions: list[Mention] = field(default_factory=list)
-    states: list[CycloneState] = field(default_factory=list)
+    states: tuple[CycloneState, ...] = ()
+    disaster: str = ""  # its id, once it is filed
+    regional: bool = False  # that disaster is an episode in one region
 
 
 def likeliest(candidates: Counter[Disaster], day: date | None) -> Disaster | None:

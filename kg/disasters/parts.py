@@ -1,17 +1,15 @@
 """Split each source into parts by cyclone, region and day, leaving out the dates that cannot be believed."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping
 from datetime import date, timedelta
 
 from msgspec.structs import replace
 
-from extraction.grounding.places import gazetteer
 from extraction.records import CycloneState, Mention, Period
-from kg.disasters.disaster import Cyclones, Disaster, Part, likeliest
+from kg.disasters.disaster import Cyclone, Part
 from kg.nesting import regions
 from kg.sources import Source
-from kg.timing import NEARBY_DAYS, happened, is_upper_bound, stated_period
+from kg.timing import happened, is_upper_bound, stated_period
 from ontology.schema import CYCLONE, Schema
 
 Said = Mention | CycloneState
@@ -27,76 +25,38 @@ _AHEAD = {"hazard": 0, "impact": 2, "response": 2}
 _LONG_AGO = timedelta(days=30)
 
 
-def split(sources: Sequence[Source], cyclones: Cyclones, schema: Schema) -> list[Part]:
-    talk: dict[date, Counter[tuple[Disaster, tuple[str, ...]]]] = defaultdict(Counter)
-    topics = [(source, _subject(source, cyclones), _home(source)) for source in sources]
-    for source, subject, home in topics:
-        if source.time and subject:
-            talk[source.time.date()][subject, home] += 1
-    parts = []
-    for source, subject, home in topics:
-        if not subject and source.time and not source.filed_under and _speaks_of_a_cyclone(source):
-            subject = _most_talked_of(talk, source.time.date(), home)
-        parts += _parts(source, subject, home, cyclones, schema)
-    return parts
+def split(source: Source, named: Mapping[str, Cyclone], subject: Cyclone | None, schema: Schema) -> list[Part]:
+    """`named` has the cyclone that it means by each name, and `subject` is the one that it is about."""
+    posted, home = source.time.date() if source.time else None, home_of(source)
+    parts: dict[object, Part] = {}
+    told: list[Said] = [*source.reading.mentions, *_names(source), *source.reading.states]
+    for said in told:
+        cyclone = named.get(said.storm or "", subject)
+        if day := _stated_day(said, source):
+            said, cyclone = _believed(said, day, source, cyclone, schema)
+            day = _stated_day(said, source)
+        where = () if cyclone and _is_the_cyclone(said) else regions(said.place) or home
+        dated = bool(day) and not is_upper_bound(said)
+        if not (part := parts.get(key := (cyclone, where, day, dated))):
+            part = parts[key] = Part(cyclone and cyclone.id, where, day or posted, dated)
+        if isinstance(said, Mention):
+            part.mentions.append(said)
+        else:
+            part.states += (said,)
+    return list(parts.values()) or [Part(subject and subject.id, home, posted, False)]
 
 
-def _home(source: Source) -> tuple[str, ...]:
+def home_of(source: Source) -> tuple[str, ...]:
     if home := regions(source.reading.home):
         return home
     everywhere = {region for mention in source.reading.mentions for region in regions(mention.place)}
     return tuple(everywhere) if len(everywhere) == 1 else ()
 
 
-def _subject(source: Source, cyclones: Cyclones) -> Disaster | None:
-    named = (cyclones.get((source, storm.name)) for storm in source.reading.storms if not storm.recalled)
-    return next(filter(None, named), None)
-
-
-def _speaks_of_a_cyclone(source: Source) -> bool:
-    return any(mention.kind == CYCLONE and mention.status != "negated" for mention in source.reading.mentions)
-
-
-def _most_talked_of(
-    talk: dict[date, Counter[tuple[Disaster, tuple[str, ...]]]], day: date, home: tuple[str, ...]
-) -> Disaster | None:
-    """Which cyclone an unnamed 台风 is: the one that others named around that day, in that region if any did."""
-    local: Counter[Disaster] = Counter()
-    anywhere: Counter[Disaster] = Counter()
-    for offset in NEARBY_DAYS:
-        for (cyclone, where), count in talk.get(day + timedelta(offset), {}).items():
-            anywhere[cyclone] += count
-            if home and where == home:
-                local[cyclone] += count
-    if local or any(gazetteer().place(region).country for region in home):
-        return likeliest(local, day)
-    return next((cyclone for cyclone, _ in anywhere.most_common(1)), None)
-
-
-def _parts(
-    source: Source, subject: Disaster | None, home: tuple[str, ...], cyclones: Cyclones, schema: Schema
-) -> list[Part]:
-    posted = source.time.date() if source.time else None
-    parts: dict[object, Part] = {}
-    told: list[Said] = [*source.reading.mentions, *_names(source), *source.reading.states]
-    for said in told:
-        said, cyclone = _believed(said, source, cyclones.get((source, said.storm or ""), subject), schema)
-        day = _stated_day(said, source)
-        where = () if cyclone and _is_the_cyclone(said) else regions(said.place) or home
-        dated = bool(day) and not is_upper_bound(said)
-        if not (part := parts.get(key := (cyclone, where, day, dated))):
-            part = parts[key] = Part(source, cyclone, where, day or posted, dated)
-        if isinstance(said, Mention):
-            part.mentions.append(said)
-        else:
-            part.states.append(said)
-    return list(parts.values()) or [Part(source, subject, home, posted, False)]
-
-
-def _believed(said: Said, source: Source, cyclone: Disaster | None, schema: Schema) -> tuple[Said, Disaster | None]:
+def _believed(
+    said: Said, day: date, source: Source, cyclone: Cyclone | None, schema: Schema
+) -> tuple[Said, Cyclone | None]:
     """What is said and its cyclone, once its day has been weighed. What a user has corrected stands."""
-    if not (day := _stated_day(said, source)):
-        return said, cyclone
     element = schema.classes[said.kind].element if isinstance(said, Mention) else "hazard"
     itself = _is_the_cyclone(said)
     trusted = isinstance(said, Mention) and not {"time", "status"}.isdisjoint(said.corrected)

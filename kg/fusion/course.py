@@ -1,7 +1,7 @@
 """Fuse what the texts say of a cyclone's states into its course, with the forecasts apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from extraction.records import CycloneState, Period, Place
 from kg.disasters.disaster import Disaster
-from kg.fusion.states import Report, State, by_agency, fixed, likeliest_place
+from kg.fusion.states import Observation, Report, State, by_agency, fixed, likeliest_place
 from kg.nesting import above_township, contains, regions
+from kg.polls.votes import tally
+from kg.sources import Source
 from kg.timing import happened, stated_period
 from ontology.schema import LANDFALL
 
@@ -28,28 +30,43 @@ class _Step:
     period: Period
     reports: list[Report] = field(default_factory=list)
     places: Counter[Place] = field(default_factory=Counter)
+    weight: int = 0
 
     def add(self, report: Report) -> None:
         self.reports.append(report)
+        self.weight += len(report.voters)
         if report.said.place:
-            self.places[above_township(report.said.place)] += 1
+            self.places[above_township(report.said.place)] += len(report.voters)
 
 
-def course(disaster: Disaster) -> list[State]:
+def observations(states: Iterable[CycloneState], source: Source) -> Iterator[tuple[CycloneState, Observation]]:
+    """Those that say something of a course, at a time narrow enough."""
+    for said in states:
+        telling = said.action not in _VAGUE_ACTIONS or said.place or said.point or said.measures
+        if not (telling and (period := stated_period(said))):
+            continue
+        bare, length = replace(said, span=0, storm=None, time=None, relative_time=False), period.end - period.start
+        if happened(said) and length <= _LONGEST_STATE:
+            yield said, Observation(bare, period, None)
+        elif said.status == "possible" and length <= _LONGEST_FORECAST and (source.time or period.end) <= period.end:
+            yield said, Observation(bare, period, source.time and source.time.date())
+
+
+def course(disaster: Disaster, reports: list[Report]) -> list[State]:
     """The states in order. A vaguer report (16日登陆) backs the sharper one that it covers (16日17时登陆)."""
-    dated = [(period, report) for period, report in _dated(disaster, _LONGEST_STATE) if happened(report.said)]
-    counts = Counter((period, report.said.action) for period, report in dated)
+    dated = [(report.ballot.period, report) for report in reports if happened(report.said)]
+    counts = tally({report.ballot: report.voters for _, report in dated}, lambda b: [(b.period, b.said.action)])
     dated.sort(key=lambda row: (row[0].end - row[0].start, -counts[row[0], row[1].said.action]))
     by_action: dict[str | None, list[_Step]] = defaultdict(list)
     for period, report in dated:
         alike = by_action[report.said.action]
         covered = (step for step in alike if _covers(period, report.said, step))
-        step = max(covered, key=lambda step: len(step.reports), default=None)
+        step = max(covered, key=lambda step: step.weight, default=None)
         if not step:
             alike.append(step := _Step(period))
         elif period != step.period and report.said.action != LANDFALL:
             # It weakens and moves all afternoon, so the afternoon's readings need not be those of two o'clock.
-            report = Report(report.source, replace(report.said, grade=None, place=None, point=None, measures=()))
+            report = report._replace(said=replace(report.said, grade=None, place=None, point=None, measures=()))
         step.add(report)
     landfalls = by_action[LANDFALL]
     by_action[LANDFALL] = [step for step in landfalls if not any(_is_stray(step, other) for other in landfalls)]
@@ -60,24 +77,16 @@ def course(disaster: Disaster) -> list[State]:
     return sorted([*reported, *map(fixed, disaster.fixes)], key=_order)
 
 
-def forecasts(disaster: Disaster) -> list[State]:
+def forecasts(reports: list[Report]) -> list[State]:
     """What was expected of it, for each time, action and place, and each day on which that was said."""
     groups: dict[tuple[Period, object], list[Report]] = defaultdict(list)
-    for period, (source, said) in _dated(disaster, _LONGEST_FORECAST):
-        if said.status == "possible" and not (source.time and source.time > period.end):
+    for report in reports:
+        if not happened(said := report.said):
             place = said.place and above_township(said.place)
-            groups[period, (said.action, place, source.time and source.time.date())].append(Report(source, said))
+            groups[report.ballot.period, (said.action, place, report.ballot.posted)].append(report)
     return sorted(
         (s for (period, _), alike in groups.items() for s in by_agency("forecast", period, alike)), key=_order
     )
-
-
-def _dated(disaster: Disaster, longest: timedelta) -> Iterator[tuple[Period, Report]]:
-    for part in disaster.parts:
-        for said in part.states:
-            telling = said.action not in _VAGUE_ACTIONS or said.place or said.point or said.measures
-            if telling and (period := stated_period(said)) and period.end - period.start <= longest:
-                yield period, Report(part.source, said)
 
 
 def _covers(period: Period, said: CycloneState, step: _Step) -> bool:
@@ -91,7 +100,7 @@ def _covers(period: Period, said: CycloneState, step: _Step) -> bool:
 
 def _is_stray(landfall: _Step, other: _Step) -> bool:
     """Around a landfall, posts say that the storm has landed wherever and whenever they feel it."""
-    if len(landfall.reports) >= _STRAY_SHARE * len(other.reports):
+    if landfall.weight >= _STRAY_SHARE * other.weight:
         return False
     days = abs((landfall.period.start.date() - other.period.start.date()).days)
     same_region = regions(likeliest_place(landfall.places)) in ((), regions(likeliest_place(other.places)))

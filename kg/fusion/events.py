@@ -1,129 +1,129 @@
-"""Fuse mentions into events: one for each class, place and episode of a disaster."""
+"""Fuse the mentions of each event into its name, time, figures and participants."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from collections.abc import Callable, Iterator, Mapping
+from datetime import datetime
 from typing import NamedTuple
 
-from extraction.records import Period, Place
-from kg.confidence import confidence
-from kg.disasters.disaster import Disaster
-from kg.fusion.alerts import Alert, ended_by, with_alerts
-from kg.fusion.figures import Figure, figure_history, with_echoes_returned
-from kg.fusion.naming import event_name
+from extraction.grounding.places import gazetteer
+from extraction.records import Period
+from kg.case import Case, Told
+from kg.fusion.alerts import told_of
+from kg.fusion.event import Event, EventKey
+from kg.fusion.figures import Count, Figure, count_of, figure_history
+from kg.fusion.naming import event_name, wording
+from kg.fusion.story import Phase, Story
 from kg.keys import content_id
 from kg.nesting import is_wide
-from kg.sources import Evidence
-from kg.timing import happened, occurrence, stated_period
-from ontology.schema import CYCLONE, EventClass, Schema
-
-_EPISODE_GAP = timedelta(hours=24)
-
-
-@dataclass(eq=False, slots=True)
-class Event:
-    id: str
-    disaster: Disaster
-    kind: EventClass
-    name: str
-    place: Place | None
-    period: Period | None  # from stated times alone
-    evidence: list[Evidence]
-    level: str | None = None
-    figures: list[Figure] = field(default_factory=list)
-    warns_of: str | None = None
-    sources: int = field(init=False)
-    first_reported: datetime | None = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.sources = len({item.source for item in self.evidence})
-        self.first_reported = min(filter(None, (item.source.time for item in self.evidence)), default=None)
-
-    @property
-    def confidence(self) -> float:
-        return confidence(self.sources)
-
-    @property
-    def ended_by(self) -> datetime | None:
-        return ended_by(self.evidence)
+from kg.polls.poll import Poll
+from kg.polls.votes import Ballot, Votes, distinct, tally, time_of
+from kg.timing import covering
+from ontology.schema import CYCLONE, Schema
 
 
-class _Episode(NamedTuple):
+class Report(Ballot, frozen=True):
+    wording: str
     period: Period | None
-    evidence: list[Evidence]
+    dated: bool
+    ended: datetime | None  # when it was told that it is over
+    corrected: bool
+    organization: str | None
+    spot: str | None
+    firm: bool  # a cyclone may be only named, or expected
+    count: Count | None
 
 
-def fuse(disaster: Disaster, schema: Schema) -> list[Event]:
-    """What occurred in a disaster. Its cyclone is left to `cyclone_event`."""
-    groups: dict[tuple[str, Place | None, Alert], list[Evidence]] = defaultdict(list)
-    told = with_echoes_returned([item for item in disaster.evidence() if happened(item.mention)])
-    for item, alert in with_alerts([i for i in told if not i.mention.topic and i.mention.kind != CYCLONE], schema):
-        groups[item.mention.kind, item.mention.place, alert].append(item)
-    events = []
-    for (name, place, alert), evidence in groups.items():
-        kind = schema.classes[name]
-        for period, own in _episodes(evidence, kind, place):
-            key = content_id(disaster.id, name, place and place.code, alert, period and period.start.date())
-            title, figures = event_name(own, kind), figure_history(own, kind)
-            events.append(Event(key, disaster, kind, title, place, period, own, alert.level, figures, alert.hazard))
-    return events
+class Cited(Ballot, frozen=True):
+    event: str
+    figures: tuple[str, ...] = ()
 
 
-def cyclone_event(disaster: Disaster, period: Period | None, schema: Schema) -> Event | None:
-    """The cyclone as the root of its chain. It moves, so its places and readings belong to its states."""
-    told = disaster.evidence() if disaster.kind == "typhoon" else ()
-    if not (named := [item for item in told if item.mention.kind == CYCLONE and item.mention.status != "negated"]):
-        return None
-    evidence = [item for item in named if happened(item.mention) and not item.mention.topic] or named
-    return Event(
-        content_id(disaster.id, CYCLONE), disaster, schema.classes[CYCLONE], disaster.name, None, period, evidence
-    )
+class Fused(NamedTuple):
+    event: Event
+    name: str
+    phase: Phase | None
+    ended_by: datetime | None
+    figures: dict[str, Figure]  # by key
+    reports: Votes[Report]
 
 
-def not_occurred(disaster: Disaster, schema: Schema) -> Iterator[Event]:
-    """Forecasts and denials, one for each status, class, place and day."""
-    groups: dict[tuple[object, ...], list[Evidence]] = defaultdict(list)
-    for item in disaster.evidence():
-        if not happened(mention := item.mention) and mention.kind != CYCLONE:
-            period = stated_period(mention)
-            groups[
-                mention.status, mention.kind, mention.place and mention.place.code, period and period.start.date()
-            ].append(item)
-    for key, evidence in groups.items():
-        kind, place = schema.classes[evidence[0].mention.kind], evidence[0].mention.place
-        period = covering([period for item in evidence if (period := stated_period(item.mention))])
-        yield Event(content_id(disaster.id, key), disaster, kind, event_name(evidence, kind), place, period, evidence)
+class Amendments(NamedTuple):
+    """What the user has said of fused events."""
+
+    rejected: set[EventKey]
+    figures: dict[EventKey, list[Callable[[list[Figure]], None]]]
 
 
-def covering(periods: list[Period]) -> Period | None:
-    return Period(min(p.start for p in periods), max(p.end for p in periods)) if periods else None
+class Fusion(Poll[Told, EventKey, Report, Cited]):
+    """Each event, forecast or denial that has changed is `published`, as None if it is gone."""
 
+    def __init__(
+        self,
+        stories: Mapping[str, Story],
+        amendments: Amendments,
+        schema: Schema,
+        publish: Callable[[EventKey, Fused | None], None],
+    ) -> None:
+        self._stories, self._amendments, self._schema, self._publish = stories, amendments, schema, publish
 
-def _episodes(evidence: list[Evidence], kind: EventClass, place: Place | None) -> list[_Episode]:
-    """Stated times make episodes. The rest join the latest earlier one, and never extend or bridge any."""
-    timed = [(occurrence(item.mention), item) for item in evidence]
-    if not (dated := [(period, item) for period, item in timed if period]):
-        return [_Episode(None, evidence)]
-    if _has_running_total(evidence, kind, place):
-        return [_Episode(covering([period for period, _ in dated]), evidence)]
-    episodes: list[_Episode] = []
-    for period, item in sorted(dated, key=lambda pair: pair[0].start):
-        if episodes and (last := episodes[-1].period) and period.start - last.end <= _EPISODE_GAP:
-            episodes[-1] = _Episode(covering([last, period]), episodes[-1].evidence)
-            episodes[-1].evidence.append(item)
+    def ballots(self, case: Case) -> Iterator[tuple[Told, EventKey, Report]]:
+        source = case.source
+        for told in case.told:
+            if key := told.event:
+                m = told.mention
+                count = count_of(m, source) if m.measures and told.happened and m.kind != CYCLONE else None
+                ended = told_of(told, source) if m.status == "ended" else None
+                words = "" if m.kind == CYCLONE else wording(source.quote(m.span))
+                firm = told.happened and not m.topic
+                facts = told.period, told.dated, ended, bool(m.corrected), m.organization, m.spot, firm
+                yield told, key, Report(words, *facts, count)
+
+    def decide(self, group: EventKey, votes: Votes[Report]) -> dict[Report, Cited]:
+        story = self._stories.get(group.disaster)
+        if group.kind == CYCLONE:
+            # The root of its chain. It moves, so its places and readings belong to its states.
+            stands = story and story.disaster.kind == "typhoon" and group not in self._amendments.rejected
+            votes = ({report: v for report, v in votes.items() if report.firm} or votes) if stands else {}
+        self._publish(group, fused := self._fused(group, votes, story) if votes and story else None)
+        if not fused:
+            return {}
+        figures: dict[Count | None, list[str]] = defaultdict(list)
+        for key, figure in fused.figures.items():
+            for count in figure.counts:
+                figures[count].append(key)
+        plain = Cited(fused.event.id)
+        return {r: Cited(plain.event, tuple(sorted(figures[r.count]))) if r.count else plain for r in votes}
+
+    def inform(self, case: Case, answers: list[tuple[Told, Cited | None]]) -> None:
+        for told, cited in answers:
+            if cited:
+                told.reports, told.figures = cited.event, cited.figures
+
+    def _fused(self, key: EventKey, votes: Votes[Report], story: Story) -> Fused:
+        kind, id_ = self._schema.classes[key.kind], key.id
+        if key.kind == CYCLONE:
+            name, period = story.disaster.name, story.stated
         else:
-            episodes.append(_Episode(period, [item]))
-    undated = _Episode(None, [])
-    for item in (item for period, item in timed if not period):
-        known_by = item.mention.as_of or item.source.time or datetime.max
-        earlier = [episode for episode in episodes if episode.period and episode.period.start <= known_by]
-        (earlier[-1] if earlier else undated).evidence.append(item)
-    return [episode for episode in (*episodes, undated) if episode.evidence]
+            name = event_name(tally(votes, lambda report: [report.wording]), kind)
+            period = covering([r.period for r in votes if r.period and (r.dated or key.status != "occurred")])
+        wide = bool(key.place and is_wide(gazetteer().place(key.place)))
+        first = time_of(min([voters[0] for voters in votes.values()]))
+        event = Event(id_, key.disaster, key.kind, key.place, wide, period, distinct(votes.values()), first)
+        counts: Votes[Count] = {}
+        for report, voters in votes.items():
+            if report.count:
+                counts[report.count] = sorted(counts.get(report.count, []) + voters)
+        history = figure_history(counts, kind) if counts else []
+        for amend in self._amendments.figures.get(key, ()):
+            amend(history)
+        figures = {content_id(id_, figure.measure, figure.as_of): figure for figure in history}
+        return Fused(event, name, story.phase(period), _ended_by(votes), figures, votes)
 
 
-def _has_running_total(evidence: list[Evidence], kind: EventClass, place: Place | None) -> bool:
-    """A place's losses are one growing total, whatever days their reports carry, and so is a province's response."""
-    totals = {measured.name for measured in kind.properties if measured.cumulative}
-    whole = kind.element == "impact" or (place is not None and is_wide(place))
-    return any(measure.property in totals for _, m in evidence if whole or m.as_of for measure in m.measures)
+def _ended_by(reports: Votes[Report]) -> datetime | None:
+    """When something was lifted or over, at the latest. A later stated time at which it still held cancels that."""
+    if not (ends := [(report.ended, report.period) for report in reports if report.ended]):
+        return None
+    going = max((report.period.start for report in reports if report.period and not report.ended), default=datetime.min)
+    times = [time for time, period in ends if period] or [time for time, _ in ends]
+    return min((time for time in times if going <= time < datetime.max), default=None)

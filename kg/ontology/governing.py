@@ -102,11 +102,11 @@ class WorkspaceOntology:
         current, (edited, warnings) = self.current, self.accept(source)
         if not self._store() or edited.schema == current.schema:
             return Difference(changes(current, edited), [], [], warnings)
-        before = preview(self._folder)
-        after = preview(self._folder, lambda knowledge: knowledge._replace(schema=edited.schema))
+        old_graph, before = preview(self._folder)
+        new_graph, after = preview(self._folder, lambda knowledge: knowledge._replace(schema=edited.schema))
         lapsing = sorted(after.corrector.lapsed.items() - before.corrector.lapsed.items())
         warnings += [f"Correction {number} would no longer apply: {reason}" for number, reason in lapsing]
-        return Difference(changes(current, edited), *effects(before.graph, after.graph), warnings)
+        return Difference(changes(current, edited), *effects(old_graph, new_graph), warnings)
 
     def rejects(self) -> list["Reject"]:
         """The stated links that the gate turned away."""

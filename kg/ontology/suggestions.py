@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from extraction.folding import fold
 from extraction.word_vectors import word_vectors
-from kg.drafting import quoted
+from kg.assembly.drafting import quoted
 from kg.graph import Graph
 from kg.ontology.rejects import Reject
 from ontology.owl import Ontology

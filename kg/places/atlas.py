@@ -11,14 +11,11 @@ from extraction.grounding.places.geodesy import Point, metres
 from extraction.grounding.places.own import ONE_PLACE, Entry, Line
 from extraction.grounding.places.spots import crossing_of, endings, roads_of
 from extraction.records import Place, Span
-from kg.graph import Graph, Node
 from kg.keys import content_id
 from kg.nesting import division
 from kg.places.geocoders.answers import believed
 from kg.places.geocoders.services import Match
 from ontology.errors import StormChainError
-
-_AXES = ("lon", "lat")
 
 
 class Atlas:
@@ -32,22 +29,9 @@ class Atlas:
         point = self._own_point(place) or believed(place, self._answers.get(content_id(code), ()))
         return replace(place, lon=point[0], lat=point[1]) if point else place
 
-    def pinned(self, graph: Graph) -> Graph:
-        """Points are set last, so they never split or merge events. What took its place's point moves with it."""
-        if not (self.own.entries or self._answers):
-            return graph
-        codes = {node.key: str(node.properties["id"]) for node in graph.nodes if node.labels == ("Place",)}
-        located = {edge.source: codes[edge.target] for edge in graph.edges if edge.type == "LOCATED_IN"}
-
-        def moved(node: Node) -> Node:
-            if not (code := codes.get(node.key) or ("lon" in node.properties and located.get(node.key))):
-                return node
-            old, new = gazetteer().place(code), self.place(code)
-            if new.lon is None or new.lat is None or (old.lon, old.lat) != tuple(map(node.properties.get, _AXES)):
-                return node
-            return Node(node.key, node.labels, {**node.properties, "lon": new.lon, "lat": new.lat})
-
-        return Graph(list(map(moved, graph.nodes)), graph.edges)
+    @property
+    def fingerprint(self) -> str:
+        return content_id(self.own.fingerprint, sorted(self._answers.items()))
 
     def entries_for(self, place: Place) -> list[Entry]:
         """The user's entries for a place, if they are all one place. An unlisted underpass lies at its crossing."""

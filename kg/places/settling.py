@@ -1,79 +1,140 @@
 """Settle what a text leaves open by the other texts of its disaster: which 朝阳区, or whose 京广路隧道."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 
 from msgspec.structs import replace
 
 from extraction.grounding.places import gazetteer
 from extraction.grounding.places.spots import is_far, level
 from extraction.records import Mention
-from kg.disasters.disaster import Disaster
+from kg.case import Case, Told
 from kg.nesting import division, is_specific, lineage
-from kg.sources import Source
+from kg.polls.poll import Poll
+from kg.polls.votes import Ballot, Voter, Votes, distinct
 
 _LEAD = 4  # the winner has this many times the texts of any rival
 _LEAST_SHARE = 0.1  # of the disaster's texts, for a city to claim a name that no text gives in full
+_PRESENT = ""
+
+# A division that a text names, or those that it may mean.
+_Division = str | tuple[str, ...]
 
 
-def settle_places(disaster: Disaster) -> Disaster:
-    """Changes its parts in place. Only what texts say for themselves is counted, so their order makes no difference."""
-    witnesses = _Witnesses(disaster)
-    for part in disaster.parts:
-        part.mentions[:] = [witnesses.settled(part.source, mention) for mention in part.mentions]
-    return disaster
+class Namesakes(Poll[Told | None, str, _Division, str]):
+    """Which of several divisions a name means. Only what texts say for themselves is counted."""
+
+    def ballots(self, case: Case) -> Iterator[tuple[Told | None, str, _Division]]:
+        named = {_PRESENT, *(place.code.partition("/")[0] for place in case.source.reading.places)}
+        yield from ((None, disaster, code) for disaster in case.disasters for code in named)
+        for told in case.told:
+            if (mention := told.mention).place_candidates and _is_open(mention):
+                sure = _sure(mention)
+                if candidates := tuple(c for c in mention.place_candidates if not sure or sure in lineage(c)):
+                    yield told, told.disaster, candidates
+
+    def decide(self, group: str, votes: Votes[_Division]) -> dict[_Division, str]:
+        enough = max(2, _LEAST_SHARE * len(votes.get(_PRESENT, ())))
+        within: dict[str, list[list[Voter]]] = defaultdict(list)
+        for ballot, voters in votes.items():
+            for code in lineage(ballot) if ballot and isinstance(ballot, str) else ():
+                within[code].append(voters)
+
+        @cache
+        def texts(code: str) -> int:
+            return distinct(within.get(code, ()))
+
+        def likeliest(candidates: Sequence[str]) -> str | None:
+            if named := {code: texts(code) for code in candidates if code in within}:
+                return _leader(named)
+            around = {code: texts(_city(code)) for code in candidates}
+            leader = _leader(around)
+            return leader if leader and around[leader] >= enough else None
+
+        return {ballot: code for ballot in votes if isinstance(ballot, tuple) and (code := likeliest(ballot))}
+
+    def inform(self, case: Case, answers: list[tuple[Told | None, str | None]]) -> None:
+        for told, code in answers:
+            if told and code and _near_spot(told.mention):
+                told.likeliest = code
+            elif told and code:
+                told.mention = replace(told.mention, place=gazetteer().place(code), place_stated=True)
 
 
-class _Witnesses:
-    def __init__(self, disaster: Disaster) -> None:
-        sources = {part.source for part in disaster.parts}
-        self._enough = max(2, _LEAST_SHARE * len(sources))
-        self._texts: Counter[str] = Counter()  # that name each place, or one within it
-        self._divisions: dict[str, Counter[str]] = defaultdict(Counter)  # that texts put each specific name in
-        self._cities: dict[Source, str | None] = {}
-        for source in sources:
-            self._texts.update({code for place in source.reading.places for code in lineage(place.code)})
-            for place in source.reading.places:
-                if is_specific(place) and gazetteer().is_local(place.code):
-                    self._divisions[place.name][division(place).code] += 1
+class Sighted(Ballot, frozen=True):
+    """A text puts a spot in a division, or `asks` where it is, within that one if any."""
 
-    def settled(self, source: Source, mention: Mention) -> Mention:
-        place, spot = mention.place, mention.spot
-        if not (spot or mention.place_candidates):
-            return mention
-        if place and (place.precision == "photo" or not place.province or (spot and not is_specific(place))):
-            return mention
-        sure = division(place).code if place else None
-        code = self._likeliest([code for code in mention.place_candidates if not sure or sure in lineage(code)])
-        if spot and not is_far(spot):
-            code = self._division_of(source, spot, code or sure) or code
-            return replace(mention, place=gazetteer().named(code, spot), place_stated=True) if code else mention
-        return replace(mention, place=gazetteer().place(code), place_stated=True) if code else mention
+    division: str | None
+    asks: bool
 
-    def _likeliest(self, candidates: Sequence[str]) -> str | None:
-        if named := {code: self._texts[code] for code in candidates if self._texts[code]}:
-            return _leader(named)
-        around = {code: self._texts[_city(code)] for code in candidates}
-        leader = _leader(around)
-        return leader if leader and around[leader] >= self._enough else None
 
-    def _division_of(self, source: Source, spot: str, sure: str | None) -> str | None:
-        """A road runs through many districts and has namesakes in many cities, so its name alone settles nothing."""
-        given = {code: n for code, n in self._divisions.get(spot, {}).items() if not sure or sure in lineage(code)}
-        if level(spot) == "spot" and (code := _innermost(given)):
-            return code
-        city = self._city_of(source)
-        return city if city and (not sure or sure in lineage(city)[1:]) else None
+class Whereabouts(Ballot, frozen=True):
+    division: str | None
+    cities: tuple[str, ...]  # all that the texts put it in
 
-    def _city_of(self, source: Source) -> str | None:
-        """The city where other texts put several of this text's specific places."""
-        if source not in self._cities:
-            mentions = source.reading.mentions
-            open_ = {m.spot for m in mentions if m.spot and not (m.place and gazetteer().is_local(m.place.code))}
-            votes = Counter(city for spot in open_ for city in set(map(_city, self._divisions.get(spot, ()))))
-            leader = _leader(votes)
-            self._cities[source] = leader if leader and votes[leader] > 1 else None
-        return self._cities[source]
+
+class Spots(Poll[Told | tuple[str, str] | None, tuple[str, str], Sighted, Whereabouts]):
+    """Where a road or a station lies. A road runs through many districts, so its name alone settles nothing."""
+
+    def ballots(self, case: Case) -> Iterator[tuple[Told | tuple[str, str] | None, tuple[str, str], Sighted]]:
+        reading = case.source.reading
+        for place in reading.places:
+            if is_specific(place) and gazetteer().is_local(place.code):
+                yield from ((None, (d, place.name), Sighted(division(place).code, False)) for d in case.disasters)
+        asking = {}
+        for told in case.told:
+            if told.mention.spot and _near_spot(told.mention) and _is_open(told.mention):
+                asking[told.disaster] = None
+                yield told, (told.disaster, told.mention.spot), Sighted(told.likeliest or _sure(told.mention), True)
+        for disaster in asking:
+            open_ = {
+                m.spot for m in reading.mentions if m.spot and not (m.place and gazetteer().is_local(m.place.code))
+            }
+            yield from (((disaster, spot), (disaster, spot), Sighted(None, True)) for spot in open_)
+
+    def decide(self, group: tuple[str, str], votes: Votes[Sighted]) -> dict[Sighted, Whereabouts]:
+        if not (given := {s.division: len(voters) for s, voters in votes.items() if s.division and not s.asks}):
+            return {}
+        cities, is_point = tuple(sorted(set(map(_city, given)))), level(group[1]) == "spot"
+
+        def division_within(sure: str | None) -> str | None:
+            return _innermost({code: n for code, n in given.items() if not sure or sure in lineage(code)})
+
+        return {s: Whereabouts(division_within(s.division) if is_point else None, cities) for s in votes if s.asks}
+
+    def inform(self, case: Case, answers: list[tuple[Told | tuple[str, str] | None, Whereabouts | None]]) -> None:
+        cities = [(asked[0], city) for asked, a in answers if a and isinstance(asked, tuple) for city in a.cities]
+        for told, answer in answers:
+            if isinstance(told, Told):
+                elsewhere = [city for disaster, city in cities if disaster == told.disaster]
+                if code := (answer and answer.division) or _city_of_the_text(told, elsewhere) or told.likeliest:
+                    place = gazetteer().named(code, told.mention.spot or "")
+                    told.mention = replace(told.mention, place=place, place_stated=True)
+
+
+def _city_of_the_text(told: Told, cities: list[str]) -> str | None:
+    """The city where other texts put several of this text's specific places."""
+    city = _leader(Counter(cities)) if cities else None
+    if not city or cities.count(city) < 2:
+        return None
+    sure = told.likeliest or _sure(told.mention)
+    return city if not sure or sure in lineage(city)[1:] else None
+
+
+def _is_open(mention: Mention) -> bool:
+    place = mention.place
+    return not (
+        place and (place.precision == "photo" or not place.province or (mention.spot and not is_specific(place)))
+    )
+
+
+def _near_spot(mention: Mention) -> bool:
+    return bool(mention.spot and not is_far(mention.spot))
+
+
+def _sure(mention: Mention) -> str | None:
+    return division(mention.place).code if mention.place else None
 
 
 def _leader(counts: Mapping[str, int]) -> str | None:

@@ -80,13 +80,13 @@ class Corrections:
     def export_labels(self, path: str | PathLike[str], *, force: bool = False) -> int:
         """Write the texts whose classes, statuses or causes were corrected, for `stormchain train`, and count them."""
         from kg.corrections.labels import corrected_labels
-        from kg.masking import mask
         from kg.workspace.building import preview
         from kg.workspace.knowledge import stored_knowledge
 
         with self._folder.reading() as records:
             knowledge = stored_knowledge(records)
-        rows = [*corrected_labels(preview(self._folder).corrector, knowledge.schema, mask if knowledge.masked else str)]
+        _, derived = preview(self._folder)
+        rows = [*corrected_labels(derived.cases, derived.corrector, knowledge.schema, knowledge.mask)]
         if not rows:
             raise StormChainError("No correction rejects an event or a stated link, or changes a class or a status.")
         lines = msgspec.json.Encoder().encode_lines(rows)

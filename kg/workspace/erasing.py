@@ -17,6 +17,7 @@ REMAINS = "remains"
 def erase_remains(records: RecordFile, store: EmbeddedStore) -> None:
     if not records.setting(REMAINS):
         return
+    store.forget_changes()
     for path in (store.path, records.path):
         _rewrite(path)
     records.set(REMAINS, False)

@@ -9,6 +9,9 @@ from kg.workspace.format import UNPUBLISHED, connect, stored_format
 from kg.workspace.record_file import RecordFile
 from ontology.errors import StormChainError
 
+# Seconds. A watching build holds the lock in bursts, and a correction must get its turn between them.
+LOCK_WAIT = 10.0
+
 
 class Folder:
     def __init__(self, path: Path) -> None:
@@ -49,7 +52,7 @@ class Folder:
             raise self._empty()
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            lock = FileLock(self.path / "writer.lock").acquire(blocking=False)
+            lock = FileLock(self.path / "writer.lock").acquire(timeout=LOCK_WAIT)
         except Timeout:
             raise StormChainError(
                 f"Another build, correction or load is using {self.path}. Run this again when it ends."

@@ -1,8 +1,8 @@
 """Read what a workspace knows beside its texts."""
 
 from kg.corrections.keeping import stored_corrections
-from kg.derivation import Knowledge
 from kg.disasters.best_tracks import TRACK, decode_tracks
+from kg.knowledge import Knowledge
 from kg.ontology.adopted import adopted
 from kg.opinion.choices import stored_opinion
 from kg.photos.refining import PHOTO, stored_sightings

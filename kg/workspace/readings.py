@@ -12,8 +12,7 @@ from extraction.records import Reading
 from extraction.reposts import own_part
 from extraction.workers.job import Job, Task, Workers
 from extraction.workers.local import on_this_machine
-from kg.derivation import Knowledge
-from kg.sources import Record
+from kg.knowledge import Knowledge
 from kg.workspace.record_file import RecordFile, Tagged
 from kg.workspace.summary import Progress
 
@@ -29,9 +28,9 @@ def grounder_for(knowledge: Knowledge) -> Grounder:
 
 def load_tagger(model: str | PathLike[str] | None = None) -> "Tagger":
     """ONNX Runtime is slow to import, and most changes need no tagging."""
-    from extraction.tagging.tagger import Tagger
+    from extraction.tagging.tagger import Tagger, shipped_tagger
 
-    return Tagger(Path(model) if model else None)
+    return Tagger(Path(model)) if model else shipped_tagger()
 
 
 def tag(
@@ -76,31 +75,3 @@ def renewed(
     stale, ahead = tee(stale)
     results = workers(Job(None, schema, knowledge.atlas.own), (Task(t.document, tagging=t.tagging) for t in ahead))
     return ((each.key, reading) for each, (_, reading) in zip(stale, results, strict=True))
-
-
-def ground(records: RecordFile, knowledge: Knowledge, earlier: Knowledge) -> tuple[list[Record], dict[str, Reading]]:
-    """The relevant records, and the readings that had to be made again.
-
-    Where only the ontology differs from the `earlier` one, the readings that its edit cannot touch are kept.
-    """
-    grounder = former = grounder_for(knowledge)
-    still_holds = None
-    if earlier.schema != knowledge.schema:
-        former = grounder_for(knowledge._replace(schema=earlier.schema))
-        still_holds = untouched(earlier.schema, knowledge.schema)
-    current, renewed = [], {}
-    widened = any(kind.is_new for kind in knowledge.schema.classes.values())  # an irrelevant text may tell of one
-    stored = records.relevant(grounder.fingerprint, former.fingerprint, or_not=widened)
-    for key, document, tagging, by, reading, filed_under in stored:
-        if (
-            reading
-            and still_holds
-            and by != grounder.fingerprint
-            and not still_holds(*own_part(document, tagging), reading)
-        ):
-            reading = None
-        if not reading:
-            reading = renewed[key] = grounder.ground(*own_part(document, tagging))
-        if reading.relevant:
-            current.append(Record(key, document, tagging, reading, filed_under))
-    return current, renewed

@@ -1,13 +1,14 @@
 """What a build read, kept and found."""
 
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from extraction.records import Document, Unreadable
+from extraction.records import Unreadable
+from kg.ontology.rejects import by_reason
 from kg.workspace.record_file import RecordFile
+from kg.workspace.storing import Added
 
 if TYPE_CHECKING:
     from kg.derivation import Derived
@@ -47,38 +48,26 @@ class Summary(Struct, frozen=True):
     lapsed_corrections: list[int]
 
 
-def summarise(
-    documents: Sequence[Document],
-    unreadable: Sequence[Unreadable],
-    derived: "Derived",
-    records: RecordFile,
-    *,
-    known: int,
-) -> Summary:
-    edges = derived.graph.edges
-    nodes = Counter(node.labels[0] for node in derived.graph.nodes)
-    links = Counter(edge.properties.get("basis") for edge in edges)
-    shown = {n.key for n in derived.graph.nodes if n.labels == ("Document",) and not n.properties.get("quoted")}
-    kept = shown - {edge.source for edge in edges if edge.type == "COPY_OF"}
-    stored, irrelevant = records.count(), len(records.irrelevant() - shown)
+def summarise(added: Added, derived: "Derived", records: RecordFile) -> Summary:
+    stored, irrelevant, totals = records.count(), records.count_irrelevant(), derived.totals
     return Summary(
-        read=len(documents) + len(unreadable),
-        new=stored - known,
-        repeated=len(documents) - (stored - known),
-        unreadable=len(unreadable),
-        unreadable_rows=list(unreadable),
-        without_time=sum(document.time is None for document in documents),
+        read=added.read,
+        new=added.new,
+        repeated=added.read - added.new - len(added.unreadable),
+        unreadable=len(added.unreadable),
+        unreadable_rows=added.unreadable,
+        without_time=added.without_time,
         texts=stored,
-        kept=len(kept),
-        copies=len(shown) - len(kept),
+        kept=derived.kept,
+        copies=derived.copies,
         irrelevant=irrelevant,
-        waiting=stored - len(shown) - irrelevant,
+        waiting=stored - derived.kept - derived.copies - irrelevant,
         models=records.models(),
-        unfiled=len(kept - {edge.source for edge in edges if edge.type == "ABOUT"}),
-        disasters=nodes["Disaster"],
-        events=nodes["Event"],
-        stated_links=links["stated"],
-        inferred_links=links["inferred"],
-        links_turned_away=dict(sorted(derived.turned_away.items())),
+        unfiled=derived.unfiled,
+        disasters=totals.disasters,
+        events=totals.events,
+        stated_links=totals.stated_links,
+        inferred_links=totals.inferred_links,
+        links_turned_away=by_reason(totals.rejects),
         lapsed_corrections=sorted(derived.corrector.lapsed),
     )

@@ -97,10 +97,9 @@ class Workspace:
 
         with self._folder.writing() as records:
             return build(
-                documents,
+                [*documents, *unreadable],
                 records,
                 EmbeddedStore(self._folder.graph_file),
-                unreadable=unreadable,
                 retag=retag,
                 disaster=disaster and disaster.strip(),
                 tagger=tagger,

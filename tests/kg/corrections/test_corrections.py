@@ -194,15 +194,15 @@ def without(name):
 
 def test_a_class_that_an_edit_removes_gives_way_to_its_parent(workspace):
     workspace.corrections.change(workspace.id("台山市PowerOutage"), kind="WaterOutage")
-    edited = preview(workspace.folder, without("WaterOutage"))
-    corrected = [node.properties["type"] for node in edited.graph.nodes if node.properties.get("corrected")]
+    graph, edited = preview(workspace.folder, without("WaterOutage"))
+    corrected = [node.properties["type"] for node in graph.nodes if node.properties.get("corrected")]
     assert (corrected, edited.corrector.lapsed) == ([load_schema().classes["WaterOutage"].ancestors[0]], {})
 
 
 def test_a_rejection_holds_when_an_edit_removes_the_events_class(workspace):
     workspace.corrections.reject(workspace.id("新乡市Flood"))
-    edited = preview(workspace.folder, without("Flood"))
-    assert not [edge for edge in edited.graph.edges if edge.type == "LOCATED_IN" and edge.target == "place:410700"]
+    graph, edited = preview(workspace.folder, without("Flood"))
+    assert not [edge for edge in graph.edges if edge.type == "LOCATED_IN" and edge.target == "place:410700"]
     assert not edited.corrector.lapsed
 
 

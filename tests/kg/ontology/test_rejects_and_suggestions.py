@@ -1,8 +1,9 @@
-from kg.derivation import Knowledge, derive
+from kg.derivation import derive_in_memory
+from kg.knowledge import Knowledge
 from kg.ontology.effects import effects
-from kg.ontology.rejects import rejects
 from kg.ontology.review import accept
 from kg.ontology.suggestions import fragment, suggestions
+from kg.sources import MemoryShelf
 from ontology.owl import load_schema, shipped
 from tests.marked import record
 from tests.ontology_edits import IMPORTING, edited
@@ -15,11 +16,18 @@ RECORDS = [
         for city in CITIES
     ),
 ]
-DERIVED = derive(RECORDS, Knowledge(load_schema()))
+
+
+def derived(schema):
+    graph, outcome = derive_in_memory(MemoryShelf(RECORDS), Knowledge(schema))
+    return graph, outcome.totals.rejects
+
+
+GRAPH, REJECTS = derived(load_schema())
 
 
 def test_a_reject_has_its_reason_count_and_masked_sentence():
-    (reject,) = rejects(DERIVED)
+    (reject,) = REJECTS
     assert (reject.reason, reject.cause, reject.effect) == ("not in the ontology", "WaterOutage", "TreeFall")
     assert (reject.count, reject.sources) == (3, 3)
     assert "停水害得" in reject.sentences[0]
@@ -27,19 +35,18 @@ def test_a_reject_has_its_reason_count_and_masked_sentence():
 
 
 def test_the_suggested_fragment_can_be_imported_and_mends_what_was_lacking(tmp_path):
-    found = suggestions(DERIVED.graph, rejects(DERIVED), load_schema(), least=3)
+    found = suggestions(GRAPH, REJECTS, load_schema(), least=3)
     assert {("Suspension", "停止运营"), ("WaterOutage", "TreeFall")} <= {(each.subject, each.value) for each in found}
-    assert suggestions(DERIVED.graph, rejects(DERIVED), load_schema(), least=4) == []
+    assert suggestions(GRAPH, REJECTS, load_schema(), least=4) == []
 
     (tmp_path / "more.ttl").write_text(fragment(found, shipped()), "utf-8")
     (tmp_path / "mine.ttl").write_text(IMPORTING + "<urn:edit> owl:imports <more.ttl> .", "utf-8")
     mended, warnings = accept(tmp_path / "mine.ttl", shipped())
-    derived = derive(RECORDS, Knowledge(mended.schema))
-    assert (warnings, suggestions(derived.graph, rejects(derived), mended.schema, least=3)) == ([], [])
+    assert (warnings, suggestions(*derived(mended.schema), mended.schema, least=3)) == ([], [])
 
 
 def test_allowing_a_link_shows_as_links_that_appear():
-    allowed = derive(RECORDS, Knowledge(edited(":WaterOutage :mayInduce :TreeFall .").schema))
-    events, links = effects(DERIVED.graph, allowed.graph)
+    allowed, _ = derived(edited(":WaterOutage :mayInduce :TreeFall .").schema)
+    events, links = effects(GRAPH, allowed)
     assert events == []
     assert [link.basis for link in links if link.change == "appears"] == ["stated"] * 3

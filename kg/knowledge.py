@@ -1,0 +1,63 @@
+"""All that the graph depends on beside the records, and what a change in it makes stale."""
+
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+import apsw
+
+from kg.corrections.records import Correction, Merge, Rename, Split
+from kg.disasters.best_tracks import Track
+from kg.disasters.substance import is_wet
+from kg.keys import content_id
+from kg.masking import mask
+from kg.opinion.choices import OpinionKnowledge
+from kg.photos.refining import Sightings
+from kg.places.atlas import Atlas
+from kg.polls.memo import Memo
+from ontology.schema import Schema
+
+
+class Knowledge(NamedTuple):
+    schema: Schema
+    masked: bool = True
+    atlas: Atlas = Atlas()
+    sightings: Sightings = MappingProxyType({})
+    tracks: Sequence[Track] = ()
+    opinion: OpinionKnowledge = OpinionKnowledge()
+    corrections: tuple[Correction, ...] = ()
+
+    @property
+    def mask(self) -> Callable[[str], str]:
+        return mask if self.masked else str
+
+
+class Stale(NamedTuple):
+    """Tracks, phases and the ontology's links are not here: what reads them is decided in every derivation."""
+
+    everything: bool
+    classes: set[str]  # whose events must be written again
+    documents: set[str]  # whose sources must be read again
+
+
+def stale(knowledge: Knowledge, db: apsw.Connection) -> Stale:
+    """What the knowledge has changed since the last call."""
+    schema, opinion = knowledge.schema, knowledge.opinion
+    regroupings = [c.action for c in knowledge.corrections if isinstance(c.action, Rename | Merge | Split)]
+    general = knowledge.masked, knowledge.atlas.fingerprint, opinion.accounts, sorted(schema.asset_endings.items())
+    kinds = schema.classes.items()
+    # What a source's ballots read of its own classes. A class comes or goes only with a change in the readings.
+    traits = {name: (kind.ancestors, kind.properties, kind.own, is_wet(name, schema)) for name, kind in kinds}
+    common = _compared(db, "traits", traits | {"": (general, regroupings)})
+    classes = _compared(db, "classes", {name: (kind.label_zh, kind.wordings) for name, kind in kinds})
+    added = (knowledge.sightings, opinion.keywords, opinion.events)
+    documents = _compared(db, "documents", {key: [each.get(key) for each in added] for key in set[str]().union(*added)})
+    everything = any(name in common.before and name in common.now for name in common.changed())
+    return Stale(everything, set(classes.changed()), set(documents.changed()))
+
+
+def _compared(db: apsw.Connection, name: str, values: Mapping[str, object]) -> Memo[str]:
+    memo = Memo(db, name, dict[str, str])
+    memo.now = {key: content_id(value) for key, value in values.items()}
+    memo.save()
+    return memo
