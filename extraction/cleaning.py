@@ -11,8 +11,10 @@ _BLOCKS = (
 _INLINE = "a|span|img|b|i|u|s|e|em|strong|font|mark|small|big|sub|sup|code|wbr|o:p|video|source|iframe|meta|link"
 # No part of a pattern reads past the start of the next thing like it, which keeps the search linear.
 _ATTRIBUTES = r"""(?:[\s/](?:"[^"<]*+"|[^<>])*+)?>"""
+_SUSPECTS = r"<&_\x00-\x1f\x7f\xad\u200b-\u206f\ufeff"
+_SUSPECT = re.compile(f"[{_SUSPECTS}]")  # most texts have none, and this is far quicker to look for
 _NOISE = re.compile(
-    rf"""(?=[<&_转\x00-\x1f\x7f\xad\u200b-\u206f\ufeff])(?:
+    rf"""(?=[转{_SUSPECTS}])(?:
         # weiboSpider's way of writing a repost becomes Weibo's own.
         (?P<repost>(?:\r?\n原始用户:\ ?(?P<author>[^\r\n]{{0,40}}))?\r?\n转发内容:\ ?)
       | \A转发理由:
@@ -33,7 +35,8 @@ _EMOTICON = re.compile(r"""alt=["']?(\[[^\[\]]{1,12}\])""")
 
 def clean(written: str) -> str:
     """The text as a reader of the page saw it."""
-    return _NOISE.sub(_plain, written).strip()
+    noisy = _SUSPECT.search(written) or written.startswith("转")
+    return (_NOISE.sub(_plain, written) if noisy else written).strip()
 
 
 def origins(written: str) -> list[tuple[int, int]]:

@@ -13,6 +13,8 @@ _EPOCH = datetime(1970, 1, 1, 8) + timedelta(seconds=515_483_463)  # in Beijing 
 
 def post_number(identifier: str) -> int | None:
     """The decimal id, from either form. None where it is no Weibo id."""
+    if len(identifier) not in (16, 9):
+        return None
     if _DECIMAL.fullmatch(identifier):
         number = int(identifier)
     elif _BASE_62.fullmatch(identifier):
@@ -29,4 +31,7 @@ def time_in_id(identifier: str) -> datetime | None:
 
 
 def _from_base_62(group: str) -> int:
-    return sum(_DIGITS.index(digit) * int(62**place) for place, digit in enumerate(reversed(group)))
+    number = 0
+    for digit in group:
+        number = number * 62 + _DIGITS.index(digit)
+    return number

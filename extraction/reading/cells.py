@@ -8,6 +8,7 @@ from extraction.weibo_ids import post_number
 
 # What collectors and spreadsheets write for no value. A text is never taken for one of these.
 _PLACEHOLDERS = {"", "无", "未知", "-", "--", "—", "nan", "nat", "na", "n/a", "#n/a", "null", "none", "nodata", "\\n"}
+_LONGEST_PLACEHOLDER = max(map(len, _PLACEHOLDERS))
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # pandas saves 7.0 in a column that has a gap, and people write '7 or ="7" to keep Excel's hands off.
 _GUARDED_NUMBER = re.compile(r"""(?:'|="|\ufeff)?(\d+)(?:\.0+)?"?""")
@@ -26,7 +27,9 @@ _BETWEEN_PICTURES = re.compile(r"[,;|\n]|\s(?=http)")
 def as_text(value: object) -> str:
     if isinstance(value, str):
         # Half a character is an emoji cut in two, and could be neither stored nor printed.
-        return _SURROGATE.sub("\ufffd", str(value))
+        return str(value) if value.isprintable() else _SURROGATE.sub("\ufffd", str(value))
+    if type(value) is int:
+        return str(value)
     if isinstance(value, list | tuple):
         return "\n".join(as_text(item) for item in value if isinstance(item, str))
     if isinstance(value, Real) and not isinstance(value, Rational) and float(value).is_integer():
@@ -40,7 +43,7 @@ def is_blank(value: object) -> bool:
 
 
 def is_placeholder(cell: str) -> bool:
-    return cell.strip().lower() in _PLACEHOLDERS
+    return len(bare := cell.strip()) <= _LONGEST_PLACEHOLDER and bare.lower() in _PLACEHOLDERS
 
 
 def is_rounded(identifier: str) -> bool:
@@ -49,15 +52,19 @@ def is_rounded(identifier: str) -> bool:
 
 def identifier(cell: str, base_62: str) -> str:
     """The id as written, unless Excel has rounded it and its base-62 form is there to restore it from."""
+    if not cell:
+        return cell
     if guarded := _GUARDED_NUMBER.fullmatch(cell):
         cell = guarded[1]
-    number = post_number(base_62)
+    number = post_number(base_62) if base_62 and (cell.endswith("0") or is_rounded(cell)) else None
     # Excel shows 4.66E+15, and keeps 15 digits of the 16.
     rounded = number and (is_rounded(cell) or (cell.endswith("0") and abs((post_number(cell) or 0) - number) < 10))
     return str(number) if rounded else cell
 
 
 def count(cell: str) -> int | None:
+    if not cell or (len(cell) < 10 and cell.isdecimal() and cell.isascii()):
+        return int(cell) if cell else None
     match = _COUNT.fullmatch(unicodedata.normalize("NFKC", cell).lower().replace(",", ""))
     return min(round(float(match[1]) * _SCALES[match[2]]), 10**12) if match else None
 
@@ -70,9 +77,11 @@ def official(verification: str, verified: str) -> bool | None:
 
 
 def region(cell: str) -> str | None:
-    match = _REGION.fullmatch(cell)
+    match = cell and _REGION.fullmatch(cell)
     return match[1] if match else None
 
 
 def pictures(cell: str) -> tuple[str, ...]:
+    if not cell:
+        return ()
     return tuple(filter(None, (picture.strip("[]'\" \r\t") for picture in _BETWEEN_PICTURES.split(cell))))

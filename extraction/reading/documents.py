@@ -18,15 +18,15 @@ def named_values(row: object) -> dict[str, object]:
     """A row's values, with `a.b` for the key b of the object a."""
     if isinstance(row, BadRowError):
         raise row
-    if not isinstance(row, Mapping):
+    if not isinstance(row, dict):
         raise BadRowError('not a record with named fields. Write it as {"text": "..."}.')
-    return dict(_flatten(row, ""))
+    return dict(_flatten(row, "")) if dict in map(type, row.values()) else row
 
 
 def to_document(values: Mapping[str, object], columns: Columns, times: PostingTimes) -> Document:
     """Raises BadRowError. The document does not know its file and row yet."""
     written, given = _fields(values, columns)
-    text, parent_text = _clean(written), _clean(given["parent_text"])
+    text, parent_text = _clean(written), given["parent_text"] and _clean(given["parent_text"])
     identifier = cells.identifier(given["id"], given["bid"])
     parent_id = cells.identifier(given["parent_id"], given["parent_bid"])
     time = times.read(given["time"], day=given["day"], by_id=time_in_id(identifier))
@@ -67,10 +67,15 @@ def _fields(values: Mapping[str, object], columns: Columns) -> tuple[str, Mappin
     for name in found["text"]:
         if isinstance(values[name], list | tuple | bytes):
             raise BadRowError(f"{name!r} is of type {type(values[name]).__name__}. Make it one string.")
-    read = {field: _join([cells.as_text(values[name]) for name in names]) for field, names in found.items()}
+    read = {
+        field: cells.as_text(values[names[0]]) if len(names) == 1 else _join([values[name] for name in names])
+        for field, names in found.items()
+    }
     if sum(map(len, read.values())) > limits.ROW_CHARACTERS:
         raise limits.row_too_long()
-    given = defaultdict(str, {field: cell.strip() for field, cell in read.items() if not cells.is_placeholder(cell)})
+    given = defaultdict(
+        str, {field: cell.strip() for field, cell in read.items() if cell and not cells.is_placeholder(cell)}
+    )
     if not given["comment"]:
         return read["text"] if given["text"] or not given["title"] else read["title"], given
     given |= {"parent_text": given["text"], "time": given["comment_time"] or given["time"]}
@@ -79,11 +84,9 @@ def _fields(values: Mapping[str, object], columns: Columns) -> tuple[str, Mappin
     return read["comment"], given
 
 
-def _join(parts: list[str]) -> str:
+def _join(parts: list[object]) -> str:
     """A title and its extract, a line each. An extract often starts with the title, which is then said once."""
-    if len(parts) == 1:
-        return parts[0]
-    *titles, body = ("" if cells.is_placeholder(part) else part for part in parts)
+    *titles, body = ("" if cells.is_placeholder(part) else part for part in map(cells.as_text, parts))
     return "\n".join(filter(None, [*(title for title in titles if not body.lstrip().startswith(title.strip())), body]))
 
 

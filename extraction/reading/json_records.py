@@ -107,6 +107,8 @@ def _listed(value: object, columns: Columns) -> list[object] | None:
     """The records in an array, or in an object such as {"user": {...}, "weibo": [...]}, whose user wrote them."""
     if not isinstance(value, dict):
         return value if isinstance(value, list) else None
+    if {dict, list}.isdisjoint(map(type, value.values())):
+        return None
     inside = named_values(value).values()
     lists = [inner for inner in inside if isinstance(inner, list) and inner and isinstance(inner[0], dict)]
     if not lists or _has_text(value, columns):
@@ -146,4 +148,4 @@ def _too_deep() -> str:
 
 
 def _skip(text: str, at: int) -> int:
-    return next(_GAP.finditer(text, at)).end()
+    return gap.end() if (gap := _GAP.match(text, at)) else at
