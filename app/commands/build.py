@@ -1,16 +1,20 @@
 """`build` and `demo`."""
 
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
 from app.commands import options
 from app.commands.ontology import accepted, ontology_file
 from app.commands.opinion import ask_language_model, language_model
+from app.commands.watching import follow
 from app.printing.chain import print_chain
 from app.printing.places import print_place_files
 from app.printing.summary import print_changes, print_summary
 from app.printing.terminal import print_json, progress_bars, say
+from kg.stores.neo4j_uris import check_uri
 from kg.workspace.workspace import Workspace
 from ontology.errors import StormChainError
 
@@ -20,6 +24,7 @@ EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
 @click.command()
 @click.argument("inputs", metavar="FILE_OR_DIR...", nargs=-1, type=options.INPUT)
 @options.workspace
+@click.option("--watch", is_flag=True, help="Go on taking in what is written to the files and folders, until Ctrl-C.")
 @options.columns
 @options.collected
 @click.option(
@@ -46,11 +51,13 @@ EXAMPLE = Path(__file__).parent.parent / "example" / "written-examples.jsonl"
 @click.option("--neo4j", metavar="URI", help="Also load the graph into Neo4j, as NEO4J_USERNAME with NEO4J_PASSWORD.")
 @options.replace
 @click.option("--mask/--no-mask", default=None, help="Hide phone and identity numbers (the default). It is remembered.")
+@click.option("--ray", metavar="ADDRESS", help="Tag and ground on the Ray cluster at HOST:PORT.")
 @language_model
 @options.as_json
 def build(
     inputs: tuple[Path, ...],
     workspace: Workspace,
+    watch: bool,
     columns: dict[str, str],
     collected: str | None,
     disaster: str | None,
@@ -63,6 +70,7 @@ def build(
     neo4j: str | None,
     replace: bool,
     mask: bool | None,
+    ray: str | None,
     llm: str | None,
     llm_model: str | None,
     llm_timeout: float,
@@ -71,9 +79,11 @@ def build(
     """Add files of posts or news to a workspace.
 
     A file is a table of posts (CSV, Excel, JSON) or a saved article (text, HTML, Word). With no file, the graph is
-    derived again from the texts that the workspace holds.
+    brought up to date with the texts that the workspace holds.
     """
-    if not (inputs or ontology or workspace.has_graph() or workspace.files()):
+    if watch and llm is not None:
+        raise click.UsageError("--llm does not go with --watch. Run `stormchain opinion --llm` afterwards.")
+    if not (inputs or ontology or watch or workspace.has_graph() or workspace.files()):
         raise click.UsageError("Give a file or folder to build from.")
     if not inputs and (columns or collected or disaster is not None):
         raise click.UsageError("--column, --collected and --disaster apply to the files given. Give the files again.")
@@ -83,22 +93,21 @@ def build(
         raise click.UsageError("--crs goes with --places.")
     if replace and not neo4j:
         raise click.UsageError("--replace goes with --neo4j.")
+    if neo4j:
+        check_uri(neo4j)
     edited = accepted(ontology, workspace)
+    kept: dict[str, Any] = {"tracks": tracks, "ontology": edited, "masked": mask, "places": places, "crs": crs}
+    reading: dict[str, Any] = {"columns": columns, "collected": collected, "disaster": disaster}
+    add = partial(workspace.add, **kept, model=model, retag=retag, ray=ray)
+    if watch:
+        if retag or any(option not in (None, ()) for option in kept.values()):
+            with progress_bars() as progress:
+                add(progress=progress)
+        watching = partial(workspace.watch, *inputs, **reading, model=model, neo4j=neo4j, replace=replace, ray=ray)
+        follow(watching, as_json=as_json)
+        return
     with progress_bars() as progress:
-        summary = workspace.add(
-            *inputs,
-            columns=columns,
-            collected=collected,
-            disaster=disaster,
-            tracks=tracks,
-            model=model,
-            retag=retag,
-            ontology=edited,
-            masked=mask,
-            places=places,
-            crs=crs,
-            progress=progress,
-        )
+        summary = add(*inputs, **reading, progress=progress)
     if inputs and not summary.read:
         raise StormChainError("The input has no rows. Check that it was saved whole.")
     if as_json:

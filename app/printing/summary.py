@@ -1,6 +1,7 @@
 """The lines that close a build."""
 
 import shlex
+import time
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -12,6 +13,7 @@ from kg.workspace.workspace import DEFAULT_PATH, Workspace
 
 if TYPE_CHECKING:
     from kg.stores.neo4j_loading import Changes
+    from kg.watching.watch import Update
 
 _MOST_UNREADABLE = 3
 
@@ -22,10 +24,7 @@ def print_summary(summary: Summary, workspace: Workspace) -> None:
     if s.read:
         aside = "".join(f", {n:,} {name}" for name, n in (("repeated", s.repeated), ("unreadable", s.unreadable)) if n)
         say(f"Read   {counted(s.read, 'row')}: {s.new:,} new{aside}{timeless}")
-    for row in s.unreadable_rows[:_MOST_UNREADABLE]:
-        say(printable(f"       {row}"), style="yellow")
-    if s.unreadable > _MOST_UNREADABLE:
-        say(f"       … and {s.unreadable - _MOST_UNREADABLE:,} more: see `stormchain texts unreadable`", style="yellow")
+    _print_unreadable(s)
     others = f"copies: {s.copies:,}, irrelevant: {s.irrelevant:,}{f', waiting: {s.waiting:,}' if s.waiting else ''}"
     say(f"Kept   {s.kept:,} of the workspace's {counted(s.texts, 'text')} ({others})")
     if s.models > 1:
@@ -50,6 +49,26 @@ def print_summary(summary: Summary, workspace: Workspace) -> None:
         say(f'       stormchain query "MATCH (e:Impact) RETURN e.type, count(*)"{where}')
 
 
-def print_changes(changes: "Changes") -> None:
+def print_update(update: "Update") -> None:
+    """A line for each build of a watch."""
+    clock = time.strftime("%H:%M:%S")
+    if s := update.summary:
+        found = f"{counted(s.texts, 'text')}, {counted(s.disasters, 'disaster')}, {counted(s.events, 'event')}"
+        say(f"{clock}  Read {counted(s.read, 'row')}: {s.new:,} new. In all: {found}")
+        _print_unreadable(s)
+    if update.neo4j:
+        print_changes(update.neo4j, f"{clock}  ")
+    for problem in update.problems:
+        say(printable(f"{clock}  Still watching. {problem}"), style="yellow", stderr=True)
+
+
+def print_changes(changes: "Changes", opening: str = "") -> None:
     counts = (f"{count:,} {name.replace('_', ' ')}" for name, count in msgspec.structs.asdict(changes).items())
-    say(f"Neo4j  {', '.join(counts)}", stderr=True)
+    say(f"{opening}Neo4j  {', '.join(counts)}", stderr=True)
+
+
+def _print_unreadable(s: Summary) -> None:
+    for row in s.unreadable_rows[:_MOST_UNREADABLE]:
+        say(printable(f"       {row}"), style="yellow")
+    if s.unreadable > _MOST_UNREADABLE:
+        say(f"       … and {s.unreadable - _MOST_UNREADABLE:,} more: see `stormchain texts unreadable`", style="yellow")

@@ -8,12 +8,12 @@ from typing import get_args
 
 import pandas as pd
 
-from kg.opinion.bridge import ledger_of
 from kg.opinion.bursts import Model, find_bursts
 from kg.opinion.clusters import Method, cluster_texts
 from kg.opinion.emotions import TALLIED, Breakdown, count_emotions, full_name, sum_emotions
 from kg.opinion.heat import daily_heat, stage_totals
 from kg.opinion.keywords import BETWEEN_KEYWORDS
+from kg.opinion.ledger import Ledger
 from kg.opinion.lists import is_telling
 from kg.opinion.polarity import POLARITIES, features, naive_bayes
 from kg.opinion.scope import Scope, as_days
@@ -112,7 +112,7 @@ class Opinion:
             ]
         else:
             with self._folder.reading() as records, records.transaction():
-                ledger = ledger_of(self._folder, records)
+                ledger = Ledger(records.db)
                 found = find_themes(texts := ledger.read(), *self._scope.rows_and_days(texts))
                 rows = [(t.phase, t.rank, t.keywords[0], t.texts, t.keywords, ledger.opening(t.example)) for t in found]
         return pd.DataFrame(rows, columns=["phase", "rank", "theme", "texts", "keywords", "example"])

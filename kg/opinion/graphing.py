@@ -1,24 +1,23 @@
 """Keep opinion in the graph: each text's voice and themes, and each disaster's tallies."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import apsw
 import numpy as np
 
-from kg.fusion.story import Story
-from kg.graph import Edge, Graph, MemoryPatch, Node, Patch, Value
+from kg.graph import Edge, Graph, Node, Patch, Value
 from kg.keys import content_id
 from kg.opinion.choices import OpinionKnowledge
 from kg.opinion.columns import Columns, Ints, the_same_days
 from kg.opinion.keywords import BETWEEN_KEYWORDS, answered_terms, terms_of
 from kg.opinion.ledger import Entry, Ledger, hashed
-from kg.opinion.phases import as_times, chain_days, kept_days
+from kg.opinion.phases import kept_days
 from kg.opinion.tallies import pack_counts, tallies
 from kg.opinion.texts import days_during, first_seen, is_counted, words_in
 from kg.opinion.themes import Theme, find_themes
 from kg.opinion.voices import Accounts, shipped_accounts
-from kg.sources import Record, Source
+from kg.sources import Source
 from kg.timing import Days
 
 _TABLE = """
@@ -127,35 +126,3 @@ def _memberships(texts: Columns, size: int, themes: dict[str, Theme]) -> Iterato
 def _tally(facts: dict[str, Value], disaster: str | None) -> Node:
     key = content_id("tally", disaster, facts.get("day"), facts["phase"], facts["voice"])
     return Node(key, ("Tally",), facts | {"scope": "disaster" if disaster else "workspace"})
-
-
-def noted(graph: Graph, records: Sequence[Record], knowledge: OpinionKnowledge, db: apsw.Connection) -> OpinionGraph:
-    opinion, nodes, by_key = OpinionGraph(db, knowledge), {n.key: n for n in graph.nodes}, {r.key: r for r in records}
-    parents = {edge.source: edge.target for edge in graph.edges if edge.type == "REPLIES_TO"}
-    about: dict[str, list[Edge]] = {}
-    copies: dict[str, list[str]] = {key: [] for key in by_key if key in nodes}
-    for key in copies:
-        nodes[key].properties["voice"] = opinion.voice(by_key[key].document)
-    for edge in graph.edges:
-        if edge.type == "ABOUT":
-            about.setdefault(edge.source, []).append(edge)
-        elif edge.type == "COPY_OF":
-            copies[edge.target].append(edge.source)
-            del copies[edge.source]
-    for key, own in copies.items():
-        source = Source(by_key[key]._replace(parent=parents.get(key)), (), None, by_key[key].reading, None)
-        opinion.note(source, Graph([nodes[each] for each in (key, *own)], about.get(key, [])))
-    return opinion
-
-
-def with_opinion(
-    graph: Graph, records: Sequence[Record], stories: Iterable[Story], knowledge: OpinionKnowledge
-) -> Graph:
-    opinion, patch = noted(graph, records, knowledge, apsw.Connection(":memory:")), MemoryPatch()
-    nodes = {n.key: n for n in graph.nodes if n.labels[0] == "Disaster"}
-    disasters = Graph(list(nodes.values()), [e for e in graph.edges if e.type == "BRINGS"])
-    for key, days in (chain_days(stories) | opinion.kept_days(disasters)).items():
-        nodes[key].properties.update(as_times(days))
-    patch.put("rest", graph)
-    opinion.write(disasters, patch)
-    return patch.graph()

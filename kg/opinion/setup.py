@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from kg.opinion.bridge import ledger_of
 from kg.opinion.choices import ACCOUNTS, EVENTS, KEYWORDS, PHASES, KeptPhases, stored_opinion
+from kg.opinion.ledger import Ledger
 from kg.opinion.phases import heirs_of
 from kg.opinion.scope import as_days
 from kg.opinion.voices import shipped_accounts
@@ -41,7 +41,7 @@ class OpinionSetup:
         disaster = find_disaster(list_disasters(store), name).id
 
         def keep(records: RecordFile) -> None:
-            about = ledger_of(self._folder, records).documents_about()
+            about = Ledger(records.db).documents_about()
             heirs = heirs_of(stored_opinion(records).phases, about)
             records.detach(PHASES, [former for former, heir in heirs.items() if heir == disaster])
             if days:

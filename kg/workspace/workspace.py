@@ -1,10 +1,12 @@
 """The public API. The pipeline, pandas and the Neo4j driver are imported on use, so that reading starts quickly."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from datetime import date
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING
 
 from kg.cookbook.arguments import Store, arguments
@@ -14,6 +16,7 @@ from kg.exports.saving import save
 from kg.exports.selection import one_disaster
 from kg.graph import Graph
 from kg.stores.embedded import EmbeddedStore
+from kg.stores.neo4j_uris import check_uri
 from kg.stores.rows import Rows
 from kg.views.chain import Chain, read_chain
 from kg.views.disasters import DisasterRow, find_disaster, list_disasters
@@ -35,6 +38,7 @@ if TYPE_CHECKING:
     from kg.photos.locating import Photos
     from kg.places.managing import Places
     from kg.stores.neo4j_loading import Changes
+    from kg.watching.watch import Update
 
 DEFAULT_PATH = Path("stormchain-workspace")
 DEFAULT_TIMEOUT = 30.0
@@ -64,9 +68,10 @@ class Workspace:
         masked: bool | None = None,
         places: str | PathLike[str] | Iterable[str | PathLike[str]] = (),
         crs: str | None = None,
+        ray: str | None = None,
         progress: Progress = silent,
     ) -> Summary:
-        """Add files, folders or DataFrames, and derive the graph again. A bad file changes nothing.
+        """Add files, folders or DataFrames, and update the graph. A bad file changes nothing.
 
         `columns` names any field's column, as {"text": "描述"}. `collected` dates posting times such as 5分钟前.
         `disaster` files the texts that name no cyclone, and "" undoes that. `model` comes from `stormchain train`.
@@ -75,14 +80,16 @@ class Workspace:
         `ontology` is an edited OWL file, or its content, which governs the workspace from now on.
         `masked=False` leaves phone and identity numbers in the graph, until a later call sets it back.
         `places` are files of your own places, which are remembered. `crs` is their system, such as gcj02.
+        `ray` is the address of a Ray cluster that tags and grounds the texts.
         """
-        from extraction.reading import read
+        from extraction.reading import read_rows
+        from extraction.workers.cluster import workers_at
         from kg.disasters.best_tracks import TRACK, encode_tracks
         from kg.places.kept import PLACES, place_files
         from kg.workspace.building import build
         from kg.workspace.readings import load_tagger
 
-        documents, unreadable = read(*inputs, columns=columns, collected=collected)
+        rows = read_rows(*inputs, columns=columns, collected=collected)
         tracked = encode_tracks(map(Path, tracks))
         own_places = place_files(places, crs)
         adoption = self.ontology.adoption(ontology)
@@ -95,9 +102,9 @@ class Workspace:
             if masked is not None:
                 records.set("masked", masked)
 
-        with self._folder.writing() as records:
+        with workers_at(ray) as workers, self._folder.writing() as records:
             return build(
-                [*documents, *unreadable],
+                rows,
                 records,
                 EmbeddedStore(self._folder.graph_file),
                 retag=retag,
@@ -105,7 +112,38 @@ class Workspace:
                 tagger=tagger,
                 progress=progress,
                 change=change,
+                workers=workers,
             )
+
+    def watch(
+        self,
+        *inputs: str | PathLike[str],
+        columns: Mapping[str, str] | None = None,
+        collected: str | date | None = None,
+        disaster: str | None = None,
+        model: str | PathLike[str] | None = None,
+        neo4j: str | None = None,
+        replace: bool = False,
+        ray: str | None = None,
+        stop: Event | None = None,
+        progress: Progress = silent,
+    ) -> Iterator["Update"]:
+        """Add the rows of folders or files as they are written, and keep the `neo4j` URI in step.
+
+        It works while it is iterated. Setting `stop` ends it after a last look. The rest is as in `add`.
+        """
+        from kg.watching.inbox import Inbox
+        from kg.watching.watch import Watch
+        from kg.workspace.building import build
+        from kg.workspace.readings import load_tagger
+
+        inbox = Inbox(list(map(Path, inputs)), columns, collected)
+        tagger = load_tagger(model) if model else None
+        building = partial(build, disaster=disaster and disaster.strip(), tagger=tagger, progress=progress)
+        if neo4j:
+            check_uri(neo4j)
+        loading = partial(self.load_neo4j, neo4j) if neo4j else None
+        return Watch(self._folder, inbox, building, loading, replace=replace).updates(stop or Event(), ray)
 
     def files(self) -> frozenset[str | None]:
         """The names of the files that the texts came from."""
@@ -220,8 +258,10 @@ class Workspace:
         from kg.stores.neo4j import Neo4jStore
 
         store = self._folder.store()
-        with Neo4jStore(uri) as server, self._folder.writing() as records:
-            return server.write(store.read(), workspace_id=str(records.setting("id")), replace=replace)
+        with self._folder.reading() as records:
+            workspace_id = str(records.setting("id"))
+        with Neo4jStore(uri) as server:
+            return server.follow(store, workspace_id=workspace_id, replace=replace)
 
     def _graph(self, disaster: str | None) -> Graph:
         chosen = None if disaster is None else find_disaster(self.disasters(), disaster)
