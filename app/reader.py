@@ -71,21 +71,9 @@ class Reader:
 
 def state_of(path: str) -> tuple[str, object]:
     """It changes with anything that the pages show."""
-    return path, (graph_version(Path(path)), Workspace(path).ontology.schema.fingerprint)
+    return path, (Folder(Path(path)).store().version(), Workspace(path).ontology.schema.fingerprint)
 
 
 @lru_cache(maxsize=1)
 def shared_reader(state: tuple[str, object]) -> Reader:
     return Reader(Workspace(state[0]))
-
-
-def graph_version(path: Path) -> tuple[tuple[int, int], ...]:
-    """It changes whenever the graph does. Readers leave an empty log beside the graph, which does not count."""
-    graph, states = Folder(path).graph_file, []
-    for file in (graph, graph.with_name(f"{graph.name}-wal")):
-        try:
-            state = file.stat()
-        except FileNotFoundError:
-            continue
-        states.append((state.st_size, state.st_mtime_ns))
-    return tuple(state for state in states if state[0])

@@ -10,7 +10,9 @@ import random
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from statistics import fmean, median
+from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import TypeVar
 
@@ -22,19 +24,22 @@ from kg.cookbook.queries import cookbook
 from kg.graph import Graph
 from kg.stores.cypher.tokens import quote_name
 from kg.stores.embedded import EmbeddedStore
+from kg.stores.neo4j import Neo4jStore
+from kg.workspace.folder import Folder
 from stormchain import StormChainError, Workspace
 
 T = TypeVar("T")
 
 # On the baseline's nodes, so that they alone are deleted afterwards.
 SCRATCH = "StormChainBenchmark"
+ADDED = 100
 WARM_UP = 0.1  # the share of the baseline's statements that goes untimed
 
 
 @click.command(help=__doc__)
 @click.argument("path", metavar="WORKSPACE", type=click.Path(exists=True, file_okay=False))
 @click.option("--neo4j", "uri", metavar="URI", required=True)
-@click.option("--sample", type=click.IntRange(20), default=2000, show_default=True, help="Relationships to MERGE.")
+@click.option("--sample", type=click.IntRange(20), default=1000, show_default=True, help="Relationships to MERGE.")
 @click.option("--repeats", type=click.IntRange(1), default=3, show_default=True, help="Timed runs of each query.")
 @click.option("--disasters", type=click.IntRange(1), default=5, show_default=True, help="How many to ask about.")
 @click.option("--clear", is_flag=True, help="Remove the workspace's graph from Neo4j afterwards.")
@@ -50,10 +55,8 @@ def main(path: str, uri: str, sample: int, repeats: int, disasters: int, clear: 
         with GraphDatabase.driver(uri, auth=auth, telemetry_disabled=True) as driver, driver.session() as session:
             merging = one_merge_a_row(session, graph, sample)
             loading, _ = timed(partial(workspace.load_neo4j, uri))
-            again, _ = timed(partial(workspace.load_neo4j, uri))
-            print(
-                f"Our load: {loading:.1f} s, {merging / loading:.1f} times as fast. Again, unchanged: {again:.1f} s\n"
-            )
+            print(f"Our load: {loading:.1f} s, {merging / loading:.1f} times as fast")
+            later_loads(workspace, graph, uri)
             session.run("CALL db.awaitIndexes()").consume()
             equal = compare_queries(workspace, uri, chosen, repeats)
             if clear:
@@ -88,6 +91,23 @@ def one_merge_a_row(session: Session, graph: Graph, sample: int) -> float:
     whole = per_node * len(graph.nodes) + per_edge * len(graph.edges)
     print(f"One MERGE a row: {whole:.1f} s, estimated from {len(nodes):,} nodes and {len(edges):,} relationships")
     return whole
+
+
+def later_loads(workspace: Workspace, graph: Graph, uri: str) -> None:
+    """Takes some texts out of a copy of the graph, and puts them back."""
+    texts = [node.key for node in graph.nodes if node.labels[0] == "Document"]
+    late = set(random.Random(0).sample(texts, min(ADDED, len(texts))))
+    nodes = [node for node in graph.nodes if node.key not in late]
+    without = Graph(nodes, [edge for edge in graph.edges if late.isdisjoint((edge.source, edge.target))])
+    with Folder(workspace.path).reading() as records:
+        id_ = str(records.setting("id"))
+    with TemporaryDirectory() as folder, Neo4jStore(uri) as server:
+        copy = EmbeddedStore(Path(folder, "graph.sqlite"))
+        steps = {"Comparing everything": without, f"After adding {len(late)} texts": graph, "With no change": graph}
+        for title, step in steps.items():
+            copy.write(step)
+            print(f"{title}: {timed(partial(server.follow, copy, workspace_id=id_))[0]:.2f} s", flush=True)
+    print()
 
 
 def mean_seconds(session: Session, statements: list[tuple[str, dict[str, object]]]) -> float:

@@ -17,13 +17,15 @@ PATIENCE = 120
 # Streamlit writes the state of its script on the page.
 _WATCH = """() => {
   const app = document.querySelector("[data-test-script-state]");
-  window.answered = false;
   new MutationObserver((_, observer) => {
     if (app.dataset.testScriptState !== "notRunning") return;
     observer.disconnect();
     requestAnimationFrame(() => requestAnimationFrame(() => (window.answered = true)));
   }).observe(app, { attributeFilter: ["data-test-script-state"] });
 }"""
+# Looking for a new graph is a run of the script too, so it pauses while an answer is awaited.
+_PAUSE = """const every = window.setInterval;
+window.setInterval = (act, wait, ...rest) => every(() => (window.answered === false && wait === 1000) || act(...rest), wait);"""
 
 
 @contextmanager
@@ -58,6 +60,7 @@ class Visitor:
     def __init__(self, browser, address):
         self.address, self.faults = address, []
         self.page = browser.new_page()
+        self.page.add_init_script(_PAUSE)
         self.page.set_default_timeout(PATIENCE * 1000)
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
@@ -70,6 +73,8 @@ class Visitor:
     @contextmanager
     def answered(self):
         """Waits until the page has answered what is done within."""
+        self.page.evaluate("window.answered = false")
+        self.page.wait_for_selector('[data-test-script-state="notRunning"]')
         self.page.evaluate(_WATCH)
         yield
         self.page.wait_for_function("window.answered")

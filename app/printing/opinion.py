@@ -69,12 +69,18 @@ def print_opinion(opinion: Opinion, shown: Iterable[Table], *, everything: bool)
             say(f"\n{table.title}: none.")
             continue
         say(f"\n{table.title}", style="bold underline")
+        table = table._replace(rows=_without_empty_days(table))
         rows = table.rows if everything else _main_rows(table)
         rows = rows.drop(columns=list(_ONLY_IN_JSON), errors="ignore")
         cells = [[_cell(column, value, everything) for column, value in row.items()] for row in _records(rows)]
         print_table(list(rows.columns), cells)
         if len(rows) < len(table.rows):
             say(f"… and {len(table.rows) - len(rows):,} more: see --all", style="dim")
+
+
+def _without_empty_days(table: Table) -> pd.DataFrame:
+    """Years of them can lie between a workspace's disasters. JSON keeps them, for charts."""
+    return table.rows[table.rows["posts"] > 0] if (table.part, table.name) == ("heat", "days") else table.rows
 
 
 def _main_rows(table: Table) -> pd.DataFrame:

@@ -20,8 +20,12 @@ _LEAST_SOURCES = (1, 2, 3, 5, 10, 20)
 def choose_disaster(
     reader: Reader, name: str = "disaster", *, default: str | None = None, clears: Sequence[str] = address.FILTERS
 ) -> str:
+    """The default stays for the visit, or a page would change its subject when another disaster overtakes it."""
     ids = {disaster.id: disaster.id for disaster in reader.disasters}
-    return address.choose(_("Disaster"), name, ids, default=default, clears=clears)
+    kept = st.session_state.setdefault("defaults", {})
+    if kept.get(key := (name, st.query_params.get("disaster"))) not in ids:
+        kept[key] = default or next(iter(ids))
+    return address.choose(_("Disaster"), name, ids, default=kept[key], clears=clears)
 
 
 def filter_bar(reader: Reader, *, links: bool) -> tuple[Chain, Filters]:

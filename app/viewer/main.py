@@ -4,15 +4,17 @@ from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from app.language import LANGUAGES, _, preferred, speaking
 from app.viewer import address, session
 from app.viewer.panel import plain_errors, tell
+from app.viewer.refreshing import refreshing, watch_for_builds
 
 _WITHOUT_A_DISASTER = ("query", "ontology", "add")
 
 
-def top_bar(language: str) -> str:
+def top_bar(language: str) -> tuple[str, DeltaGenerator]:
     """The page is a parameter and not a path: at any path but the root, Streamlit's start-up requests fail first."""
     pages = {
         "overview": _("Overview"),
@@ -28,17 +30,18 @@ def top_bar(language: str) -> str:
         st.html('<b class="brand">StormChain</b>', width="content")
         page = address.tabs(pages, "page", clears=("tab", "pick"))
         st.space("stretch")
+        corner = st.container(width="content")
         if session.is_example():
             st.badge(_("Written examples, not real posts"), color="orange")
         address.tabs(LANGUAGES, "lang", default=language)
-    return page
+    return page, corner
 
 
 def draw(language: str) -> None:
-    page, reader = top_bar(language), session.current_reader()
-    with st.container(key="watcher"):
-        session.watch_for_builds()
-    with st.container(key=f"content-{page}"):
+    (page, corner), reader = top_bar(language), session.current_reader()
+    with corner:
+        watch_for_builds()
+    with refreshing(), st.container(key=f"content-{page}"):
         if reader.disasters or page in _WITHOUT_A_DISASTER:
             # Each page is imported when it is first opened.
             getattr(import_module(f"app.viewer.{page}_page"), f"{page}_page")(reader)

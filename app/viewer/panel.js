@@ -1,7 +1,16 @@
 // Shows HTML that app/markup.py has escaped, reports clicks, and lights up the links of the node under the pointer.
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".blocks");
-  if (root.shown !== data.html) root.innerHTML = root.shown = data.html;
+  if (root.shown !== data.html) {
+    const before = [...root.querySelectorAll("details")].map((details) => [details.open, details.textContent]);
+    root.innerHTML = root.shown = data.html;
+    // What the visitor has unfolded stays so: a post by its text, and a list whose items have changed by its place.
+    const after = [...root.querySelectorAll("details")];
+    before.forEach(([open, text], at) => {
+      const same = after.find((details) => details.textContent === text);
+      if (open && (same || (after.length === before.length && !after[at].closest("blockquote")))) (same ?? after[at]).open = true;
+    });
+  }
 
   root.onclick = (event) => {
     const picked = event.target.closest("[data-pick]");

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import TypeVar, cast
 
 import streamlit as st
@@ -12,10 +13,9 @@ from app.viewer.panel import tell
 from app.viewer.settings import settings
 from kg.workspace.summary import Progress
 from kg.workspace.workspace import Workspace
+from ontology.errors import StormChainError
 
 T = TypeVar("T")
-
-_WATCH_SECONDS = 4
 
 
 def is_example() -> bool:
@@ -23,14 +23,20 @@ def is_example() -> bool:
 
 
 def current_reader() -> Reader:
-    st.session_state["shown"] = _state()
+    st.session_state.update(shown=_state(), held=False)
     return shared_reader(st.session_state["shown"])
 
 
-@st.fragment(run_every=_WATCH_SECONDS)
-def watch_for_builds() -> None:
-    if st.session_state["shown"] != _state():
-        st.rerun()
+def is_stale() -> bool:
+    """A graph that cannot be read just now is no reason to take the page away."""
+    with suppress(StormChainError):
+        return bool(st.session_state["shown"] != _state())
+    return False
+
+
+def is_held() -> bool:
+    """Whether the page shows slow work that the visitor asked for, which a refresh would throw away."""
+    return bool(st.session_state["held"])
 
 
 def may_change(*, adding: bool = False) -> bool:
@@ -54,6 +60,7 @@ def remembered(name: str, work: Callable[[], T], *inputs: object) -> T:
 def asked_for(title: str, instead: str, *inputs: object) -> bool:
     """Whether this visitor has pressed the button for slow work. Until then, it says what is shown `instead`."""
     key, asked = (st.session_state["shown"], inputs), st.session_state.setdefault("asked", set())
+    st.session_state["held"] |= key in asked
     if key not in asked:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container():

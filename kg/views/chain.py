@@ -128,16 +128,13 @@ def _chain(
 
 
 def _select(store: EmbeddedStore, id_: str, pattern: str, columns: str) -> list[Row]:
-    """Whole nodes are read several times faster than a list of their properties."""
     return store.query(f"MATCH (d:Disaster {{id: $id}}){pattern} RETURN {columns}", {"id": id_}).rows
 
 
 def _located(store: EmbeddedStore, id_: str, pattern: str, known: Places) -> list[Row]:
     """The properties of each node `e`, and those of its place."""
-    located = _select(store, id_, f"{pattern}-[:LOCATED_IN]->(p:Place)", "e.key AS key, p.id AS place")
-    places = {row["key"]: row["place"] for row in located}
-    nodes = (row["e"]["properties"] for row in _select(store, id_, pattern, "e"))
-    return [node | _place(places.get(node["key"]), known) for node in nodes]
+    rows = _select(store, id_, pattern, "properties(e) AS e, head([(e)-[:LOCATED_IN]->(p) | p.id]) AS place")
+    return [row["e"] | _place(row["place"], known) for row in rows]
 
 
 def _place(id_: str | None, places: Places) -> Row:

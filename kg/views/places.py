@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-import msgspec
 from msgspec import Struct
 
 from kg.stores.embedded import EmbeddedStore
@@ -25,10 +24,9 @@ Places = Mapping[str, PlaceRow]
 
 
 def read_places(store: EmbeddedStore) -> dict[str, PlaceRow]:
-    nested = store.query("MATCH (p:Place)-[:WITHIN]->(o:Place) RETURN p.id AS id, o.id AS around").rows
-    around = {row["id"]: row["around"] for row in nested}
-    nodes = (row["p"]["properties"] for row in store.query("MATCH (p:Place) RETURN p").rows)
-    return {node["id"]: msgspec.convert(node | {"within": around.get(node["id"])}, PlaceRow) for node in nodes}
+    own = ", ".join(f"p.{name}" for name in PlaceRow.__struct_fields__ if name != "within")
+    rows = store.query(f"MATCH (p:Place) RETURN {own}, head([(p)-[:WITHIN]->(o) | o.id])").rows
+    return {row["p.id"]: PlaceRow(*row.values()) for row in rows}
 
 
 def outwards(places: Places, id_: str | None) -> list[PlaceRow]:

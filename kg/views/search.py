@@ -12,17 +12,14 @@ _MOST_WORDS = 4
 
 # Each way from a word to an event.
 _FOUND = "RETURN e.key AS key, e.sources AS sources"
-_PLACES = "MATCH (n:Place) WHERE n.name CONTAINS $word"
+_NAMED = "WHERE n.name CONTAINS $word MATCH (n)"
 _WAYS = (
-    f"MATCH (e:Event) WHERE e.name CONTAINS $word {_FOUND}",
-    f"MATCH (n:Asset) WHERE n.name CONTAINS $word MATCH (n)<-[:AFFECTS]-(e:Event) {_FOUND}, n.name AS through",
-    "MATCH (n:Organization) WHERE n.name CONTAINS $word "
-    f"MATCH (n)<-[:CARRIED_OUT_BY]-(e:Event) {_FOUND}, n.name AS through",
+    f"MATCH (e:Event) WHERE e.type IN $classes OR e.name CONTAINS $word {_FOUND}",
+    f"MATCH (n:Place) {_NAMED}<-[:WITHIN*0..]-()<-[:LOCATED_IN]-(e:Event) {_FOUND}",
+    f"MATCH (n:Asset) {_NAMED}<-[:AFFECTS]-(e:Event) {_FOUND}, n.name AS through",
+    f"MATCH (n:Organization) {_NAMED}<-[:CARRIED_OUT_BY]-(e:Event) {_FOUND}, n.name AS through",
 )
-_OF_CLASS = f"MATCH (e:Event {{type: $word}}) {_FOUND}"
-# Steps of a fixed number are quicker than a path of any length.
-_INSIDE = [f"{_PLACES} MATCH (n){'<-[:WITHIN]-()' * steps}<-[:LOCATED_IN]-(e:Event) {_FOUND}" for steps in range(5)]
-_DISASTERS = "MATCH (:Event {key: $key})-[:PART_OF]->(d:Disaster) RETURN d.id AS id"
+_DISASTERS = "MATCH (e:Event)-[:PART_OF]->(d:Disaster) WHERE e.key IN $keys RETURN e.key AS key, d.id AS id"
 
 
 class Hit(Struct, frozen=True):
@@ -36,7 +33,7 @@ def find_events(store: EmbeddedStore, schema: Schema, words: str, most: int) -> 
     found = [_events(store, schema, word) for word in words.split()[:_MOST_WORDS]]
     shared = [key for key in found[0] if all(key in others for others in found)] if found else []
     best = sorted(shared, key=lambda key: (-found[0][key][0], key))[:most]
-    disasters = {key: row["id"] for key in best for row in store.query(_DISASTERS, {"key": key}).rows}
+    disasters = {row["key"]: row["id"] for row in store.query(_DISASTERS, {"keys": best}).rows}
     return [Hit(key, disasters[key], next(filter(None, (each[key][1] for each in found)), None)) for key in best]
 
 
@@ -60,7 +57,5 @@ def _events(store: EmbeddedStore, schema: Schema, word: str) -> dict[str, tuple[
         for kind in schema.classes.values()
         if word in kind.wordings or word in kind.label_zh or word.lower() in kind.label_en.lower()
     ]
-    is_place = store.query(f"{_PLACES} RETURN n.key LIMIT 1", {"word": word}).rows
-    asked = [(_OF_CLASS, name) for name in classes] + [(way, word) for way in (*(_INSIDE if is_place else ()), *_WAYS)]
-    rows = (row for way, given in asked for row in store.query(way, {"word": given}).rows)
+    rows = (row for way in _WAYS for row in store.query(way, {"word": word, "classes": classes}).rows)
     return {row["key"]: (row["sources"], row.get("through")) for row in rows}

@@ -45,6 +45,12 @@ def test_with_no_name_the_json_covers_the_whole_workspace(workspace):
     assert answer["bursts"]["infinite"][0]["end"].endswith(":59:59")
 
 
+def test_the_heat_table_neither_shows_nor_counts_the_empty_years_between_disasters(workspace):
+    printed = run(workspace, "--show", "heat")
+    assert "2021-07-20" in printed and "more: see --all" not in printed
+    assert printed == run(workspace, "--show", "heat", "--all")
+
+
 def test_it_shows_only_what_is_asked_for(workspace):
     answer = json.loads(run(workspace, "摩羯", "--by", "day", "--voice", "official", "--show", "texts", "--json"))
     assert [(row["day"], row["neutral"]) for row in answer["emotions"]["day"]] == [("2024-09-04", 12)]

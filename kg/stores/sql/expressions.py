@@ -124,7 +124,7 @@ def _of_element(runtime: Runtime, name: str, term: Term) -> Term:
         case "startnode" | "endnode", "relationship":
             return Term(target if name == "endnode" else source, "node")
         case "keys", "node" | "relationship":
-            return in_python(runtime, lambda id_: list(runtime.properties(term.type, id_)), ["string"], term)
+            return in_python(runtime, lambda id_: sorted(runtime.properties(term.type, id_)), ["string"], term)
         case "keys", dict(keys):
             return in_python(runtime, lambda _: list(keys), ["string"], term)
         case "properties", "node" | "relationship":

@@ -10,18 +10,19 @@ import msgspec
 
 from kg.stores.cypher.tree import unsupported
 from kg.stores.rows import node_json, out_of_time, path_json, relationship_json
-from kg.stores.sql.values import Type, is_json, plain, stored
+from kg.stores.sql.values import Type, is_json, stored
 from kg.stores.tables.reading import Snapshot
 from ontology.errors import StormChainError
 
 _MOST_CACHED = 50_000
+_READY = ("string", "number", "time", "date")
 
 
 class Runtime:
     def __init__(self, snapshot: Snapshot, timeout: float) -> None:
         self.catalogue = snapshot.catalogue
-        self.node = lru_cache(_MOST_CACHED)(snapshot.node)
-        self.edge = lru_cache(_MOST_CACHED)(snapshot.edge)
+        self.node = lru_cache(_MOST_CACHED)(snapshot.shown_node)
+        self.edge = lru_cache(_MOST_CACHED)(snapshot.shown_edge)
         self._db = snapshot.db
         self._timeout = timeout
         self._deadline = time.monotonic() + timeout
@@ -64,15 +65,16 @@ class Runtime:
         """The rows, ready for JSON."""
         self._check_time()
         self._db.set_progress_handler(self._check_time, 20_000)  # running Python now and then also lets Ctrl-C through
-        for row in self._db.execute(f"WITH {', '.join(self._tables)} {select}", self._values):
-            yield [
-                self._shown(msgspec.json.decode(value) if value and is_json(kind) else value, kind)
-                for value, kind in zip(row, types, strict=True)
-            ]
+        unready = [(at, kind, is_json(kind)) for at, kind in enumerate(types) if kind not in _READY]
+        for row in map(list, self._db.execute(f"WITH {', '.join(self._tables)} {select}", self._values)):
+            for at, kind, decode in unready:
+                row[at] = self._shown(msgspec.json.decode(row[at]) if decode and row[at] else row[at], kind)
+            yield row
 
     def properties(self, kind: Type, id_: int) -> dict[str, Any]:
-        held = {**self.node(id_).properties, "key": self.node(id_).key} if kind == "node" else self.edge(id_).properties
-        return {name: held[name] if isinstance(held[name], bool) else plain(held[name]) for name in sorted(held)}
+        if kind == "node":
+            return {**(node := self.node(id_)).properties, "key": node.key}
+        return self.edge(id_).properties
 
     def _shown(self, value: Any, kind: Type) -> Any:
         match kind:
@@ -86,7 +88,7 @@ class Runtime:
                 edge = self.edge(value)
                 return relationship_json(edge.source, edge.type, edge.target, self.properties(kind, value))
             case "node's properties" | "relationship's properties":
-                return self.properties(kind.partition("'")[0], value)
+                return dict(sorted(self.properties(kind.partition("'")[0], value).items()))
             case "duration" | "days" | "period":
                 raise unsupported("a duration as an answer", "Return its .seconds, .hours or .days")
             case "point":

@@ -22,21 +22,21 @@ def is_json(kind: Type) -> bool:
     return not isinstance(kind, str) or kind in ("path", "point")
 
 
-def plain(value: Any) -> Any:
+def _plain(value: Any) -> Any:
     match value:
         case bool():
             return int(value)
         case date():
             return value.isoformat()
         case list() | tuple():
-            return [plain(item) for item in value]
+            return [_plain(item) for item in value]
         case dict():
-            return [plain(value[key]) for key in sorted(value)]
+            return [_plain(value[key]) for key in sorted(value)]
     return value
 
 
 def stored(value: Any) -> Any:
-    return listed(value) if isinstance(value := plain(value), list) else value
+    return listed(value) if isinstance(value := _plain(value), list) else value
 
 
 def type_of(value: object) -> Type:

@@ -116,8 +116,16 @@ class Catalogue:
 
     def labelled(self, labels: Collection[str]) -> list[int]:
         """The shapes of the nodes that have all these labels."""
-        wanted = set(labels)
-        return [id_ for id_, shape in self.shapes.items() if shape.labels and wanted.issubset(shape.labels)]
+        return sorted(self._by_label[None].intersection(*(self._by_label.get(label, ()) for label in labels)))
+
+    @cached_property
+    def _by_label(self) -> dict[str | None, set[int]]:
+        """Under None are those of all nodes."""
+        found: dict[str | None, set[int]] = {None: set()}
+        for id_, shape in self.shapes.items():
+            for label in (None, *shape.labels) if shape.labels else ():
+                found.setdefault(label, set()).add(id_)
+        return found
 
     def typed(self, names: Collection[str]) -> list[int]:
         return [id_ for id_, name in self.edge_types.items() if name in names]

@@ -14,7 +14,7 @@ from kg.stores.tables.layout import Catalogue, edge_parts, listed
 _decode = msgspec.json.Decoder(dict[str, str | int | float | bool]).decode
 
 _NODES = "SELECT nodes.id, nodes.key, shape, json(properties) FROM"
-_EDGES = "SELECT source, edges.type, target, edges.shape, json(edges.properties) FROM"
+_EDGES = "SELECT source, type, target, shape, json(properties) FROM edges"
 _KEYED = "json_each(:keys) AS wanted CROSS JOIN nodes ON nodes.key = wanted.value"
 _ALONG = "edges.type IN (SELECT value FROM json_each(:along))"
 _REACHED = f"""WITH RECURSIVE reached(id) AS (
@@ -27,6 +27,12 @@ CROSS JOIN edges ON source = wanted.value AND +{_ALONG}"""
 _BY_ENDS = """SELECT shape, json(properties) FROM edges WHERE source = (SELECT id FROM nodes WHERE key = ?)
 AND type = (SELECT id FROM edge_types WHERE name = ?) AND target = (SELECT id FROM nodes WHERE key = ?)"""
 
+_EDGE = """SELECT (SELECT key FROM nodes WHERE id = source), type, (SELECT key FROM nodes WHERE id = target),
+json(properties) FROM edges WHERE (target, type, source) = (?, ?, ?)"""
+
+# That of the graph last read, by its version: a page asks many small queries.
+_last_catalogue: dict[str, Catalogue] = {}
+
 
 class Snapshot:
     """The graph as it stood when the connection's transaction began. Nodes come by key, and edges by their ends."""
@@ -37,13 +43,16 @@ class Snapshot:
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.db)
+        catalogue = _last_catalogue.get(self.version) or Catalogue(self.db)
+        _last_catalogue.clear()
+        _last_catalogue[self.version] = catalogue
+        return catalogue
 
     def graph(self) -> Graph:
         nodes, types = self._nodes(f"{_NODES} nodes", {}), self.catalogue.edge_types
         edges = [
             Edge(nodes[source].key, types[kind], nodes[target].key, self._properties(shape, properties))
-            for source, kind, target, shape, properties in self.db.execute(f"{_EDGES} edges")
+            for source, kind, target, shape, properties in self.db.execute(_EDGES)
         ]
         return _in_order(nodes.values(), edges)
 
@@ -63,14 +72,15 @@ class Snapshot:
         found = ((ends, self.db.execute(_BY_ENDS, ends).get) for ends in wanted.edges)
         return _in_order(nodes.values(), [Edge(*ends, self._properties(*row)) for ends, row in found if row])
 
-    def node(self, id_: int) -> Node:
-        return self._nodes(f"{_NODES} nodes WHERE id = :id", {"id": id_})[id_]
+    def shown_node(self, id_: int) -> Node:
+        """Its times stay text."""
+        key, shape, text = self.db.execute("SELECT key, shape, json(properties) FROM nodes WHERE id = ?", (id_,)).get
+        return Node(key, self.catalogue.shapes[shape].labels, _decode(text) if text else {})
 
-    def edge(self, id_: int) -> Edge:
-        found = self.db.execute(f"{_EDGES} edges WHERE (target, type, source) = (?, ?, ?)", edge_parts(id_))
-        source, kind, target, shape, properties = found.get
-        keys = [self.db.execute("SELECT key FROM nodes WHERE id = ?", (end,)).get for end in (source, target)]
-        return Edge(keys[0], self.catalogue.edge_types[kind], keys[1], self._properties(shape, properties))
+    def shown_edge(self, id_: int) -> Edge:
+        """Its times stay text."""
+        source, kind, target, text = self.db.execute(_EDGE, edge_parts(id_)).get
+        return Edge(source, self.catalogue.edge_types[kind], target, _decode(text) if text else {})
 
     @cached_property
     def _times(self) -> dict[int, list[str]]:

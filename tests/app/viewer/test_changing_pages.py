@@ -68,6 +68,46 @@ def test_a_link_is_rejected_and_restored_and_a_figure_corrected(visitor, workspa
     expect(page.locator('tr:has-text("Power outage")').first).to_contain_text("31,000")
 
 
+def add_outages(workspace, storm, *counties):
+    texts = [f"台风{storm}带来暴雨，昨天暴雨致{county}{n + 2}万户停电" for n, county in enumerate(counties)]
+    workspace.add(DataFrame([{"time": "2014-07-19 08:00", "text": text} for text in texts]))
+
+
+def test_a_page_follows_builds_and_keeps_its_subject_its_filter_and_its_scroll(visitor, workspace):
+    page = visitor.page
+    add_outages(workspace, "威马逊", "文昌市", "徐闻县", "澄迈县", "临高县")
+    visitor.open(page="chain", basis="stated")
+    main = page.get_by_test_id("stMain")
+    expect(page.get_by_text("Best attested events")).to_be_visible()
+    main.evaluate("main => main.scrollTo(0, 200)")
+    add_outages(workspace, "麦德姆", "福清市", "平潭县", "连江县", "罗源县", "霞浦县", "福鼎市")
+    add_outages(workspace, "威马逊", "合浦县")
+    expect(page.locator('td:has-text("合浦县")').first).to_be_attached()
+    assert main.evaluate("main => main.scrollTop") == pytest.approx(200, abs=40)  # the chart above may have grown
+    assert "basis=stated" in page.url
+
+
+def test_a_page_waits_while_the_visitor_types_or_reads_sentences(visitor, workspace):
+    page, offer = visitor.page, visitor.page.get_by_role("button", name="Show new data", include_hidden=True)
+    workspace.add(DataFrame([POST]))
+    visitor.open()
+    page.get_by_role("textbox").press_sequentially("停")
+    add_outages(workspace, "海鸥", "湛江市")
+    expect(offer).to_be_visible()
+    expect(page.get_by_role("textbox")).to_have_value("停")
+
+    visitor.open(page="chain", disaster="海鸥-2014")
+    visitor.pick('[data-node="PowerOutage"]')
+    page.get_by_text("Correct this").click()
+    page.get_by_role("dialog").get_by_label("Place").fill("雷州")
+    add_outages(workspace, "海鸥", "吴川市")
+    expect(offer).to_be_visible()
+    expect(page.get_by_role("dialog").get_by_label("Place")).to_have_value("雷州")
+    visitor.close_drawer()
+    expect(page.locator('td:has-text("吴川市")').first).to_be_attached()
+    expect(offer).to_be_hidden()
+
+
 def test_an_edited_ontology_is_compared_and_adopted(visitor, workspace):
     workspace.add(DataFrame([POST]))
     visitor.open(page="ontology", tab="edit")
