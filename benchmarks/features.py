@@ -113,6 +113,11 @@ QUICK = [
     Feature("`disasters`", lambda i: i.read("disasters")),
     Feature("`query`, simple", lambda i: i.read("query", _QUERY)),
 ]
+EDITS = [
+    Feature("Adopt a new class", lambda i: i.adopt(_NEW_CLASS)),
+    Feature("Adopt a synonym", lambda i: i.adopt(':Control skos:altLabel "临时封闭"@zh .'), slow=True),
+    Feature("Adopt a forbidden link", lambda i: i.adopt(":Waterlogging :mayNotInduce :PowerOutage ."), slow=True),
+]
 PARTS = {
     "targets": [BUILD, EXTRACT, ADD, *QUICK],
     "reading": [
@@ -135,9 +140,7 @@ PARTS = {
         Feature("`build` with nothing new", lambda i: i.change("build", i.file)),
         Feature("`correct reject`", lambda i: i.change("correct", "reject", i.event)),
         Feature("`remove` a post", lambda i: i.change("remove", "--post", i.post), slow=True),
-        Feature("Adopt a new class", lambda i: i.adopt(_NEW_CLASS)),
-        Feature("Adopt a synonym", lambda i: i.adopt(':Control skos:altLabel "临时封闭"@zh .'), slow=True),
-        Feature("Adopt a forbidden link", lambda i: i.adopt(":Waterlogging :mayNotInduce :PowerOutage ."), slow=True),
+        *EDITS,
         Feature(
             "Adopt a second parent, with HermiT",
             lambda i: i.adopt(":TrafficDamage rdfs:subClassOf :PropertyDamage ."),

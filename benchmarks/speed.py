@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
-from features import ADD, ADDED, BUILD, EXTRACT, PAGE_SECONDS, PARTS, QUICK, Feature, Input
+from features import ADD, ADDED, BUILD, EDITS, EXTRACT, PAGE_SECONDS, PARTS, QUICK, Feature, Input
 from table import Table, Target
 from timing import FailedError, Timed, call
 
@@ -21,11 +21,8 @@ OTHERS_REPEATED_UNDER = 1
 
 # The targets for speed are set at 10,000 posts, and those for growth at 100,000.
 TIMES_THE_BASELINE = {BUILD: Target("30", least=30), EXTRACT: Target("40", least=40)}
-GROWTH, MEMORY, ADDING = (
-    Target("at most 11", under=11),
-    Target("under 2,000", under=2000),
-    Target("under 2%", under=0.02),
-)
+GROWTH, MEMORY = Target("at most 11", under=11), Target("under 2,000", under=2000)
+ADDING, ADOPTING = Target("under 2%", under=0.02), Target("under 20%", under=0.2)
 SECONDS = dict.fromkeys(QUICK, Target("under 1 s", under=1))
 SECONDS[PARTS["pages"][0]] = Target(f"under {PAGE_SECONDS} s", under=PAGE_SECONDS)
 
@@ -81,8 +78,11 @@ class Run:
                 judge("× a tenth as many", timed.seconds / tenth, ".1f", GROWTH)
             if timed.serial_share:
                 judge("serial share", timed.serial_share, ".0%")
-        if feature is ADD and (whole := self._builds.get((each.kind, each.count))):
-            judge("share of the whole", timed.seconds / whole, ".1%", ADDING)
+        if whole := self._builds.get((each.kind, each.count)):
+            if feature is ADD:
+                judge("share of the build", timed.seconds / whole, ".1%", ADDING)
+            if feature in EDITS:
+                judge("share of the build", timed.seconds / whole, ".0%", ADOPTING, at=10_000)
 
     def _rate(self, row: str, each: Input, characters_a_second: float) -> None:
         times = f", {characters_a_second / self._baseline:.1f} ×" if self._baseline else ""

@@ -21,7 +21,7 @@ class Table:
     def put(self, row: str, column: str, cell: str) -> None:
         """Each cell also goes to standard error at once, since the whole run is long."""
         self._cells[row][column] = cell
-        print(f"{column:>16}  {row:48}{cell}", file=sys.stderr, flush=True)
+        print(f"{column:>16}  {row:64}  {cell}", file=sys.stderr, flush=True)
 
     def judge(self, row: str, column: str, cell: str, value: float, target: Target | None) -> None:
         if target:

@@ -17,6 +17,8 @@ from timing import FailedError, watching
 from stormchain import Workspace
 from tests.browser import Visitor, chromium, serving
 
+_MILLISECONDS_A_STEP = 30_000
+
 
 def steps(visitor: Visitor, place: str) -> Iterator[tuple[str, Callable[[], None]]]:
     def pressing(page: str, *names: str) -> Iterator[tuple[str, Callable[[], None]]]:
@@ -31,8 +33,9 @@ def steps(visitor: Visitor, place: str) -> Iterator[tuple[str, Callable[[], None
     yield "Overview: search", partial(visitor.write, search, f"{place[:2]} 暴雨")
     yield "Chain", partial(visitor.press, "Chain")
     for name, selector in (("a class", "[data-node]"), ("a link", '[data-ends][opacity="0.7"]')):
-        yield f"Chain: {name}'s sentences", partial(visitor.pick, selector)
-        yield "Chain: close them", visitor.close_drawer
+        if visitor.page.locator(selector).count():  # a few texts may state no link
+            yield f"Chain: {name}'s sentences", partial(visitor.pick, selector)
+            yield f"Chain: close {name}'s sentences", visitor.close_drawer
     yield "Chain: days", slide
     yield "Chain: links", partial(visitor.choose, "Links", "stated")
     yield "Chain: sources", partial(visitor.choose, "Sources of an event", "≥ 2")
@@ -50,12 +53,13 @@ def steps(visitor: Visitor, place: str) -> Iterator[tuple[str, Callable[[], None
 
 def pages(path: str) -> tuple[dict[str, float], float]:
     """The seconds of each step, and the server's peak megabytes."""
-    events = Workspace(path).chain().events
-    place = next(event.place for event in events if event.place_level == "city")
+    placed = (event for event in Workspace(path).chain().events if event.place_level in ("city", "province"))
+    place = min(placed, key=lambda event: event.place_level != "city").place
     seconds = {}
     with serving(path) as address, watching(psutil.Process().children()[0].pid) as usage, chromium() as browser:
         visitor = Visitor(browser, address)
         visitor.open(page="ontology", tab="edit")  # reads none of the graph but its list of disasters
+        visitor.page.set_default_timeout(_MILLISECONDS_A_STEP)
         for name, step in steps(visitor, place):
             began = time.perf_counter()
             step()
@@ -67,5 +71,5 @@ def pages(path: str) -> tuple[dict[str, float], float]:
 
 if __name__ == "__main__":
     taken, _ = pages(sys.argv[1] if len(sys.argv) == 2 else sys.exit(__doc__))
-    print("\n".join(f"{name:32}{seconds:6.2f} s" for name, seconds in taken.items()))
+    print("\n".join(f"{name:36}{seconds:6.2f} s" for name, seconds in taken.items()))
     sys.exit(max(taken.values()) >= PAGE_SECONDS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -124,6 +124,12 @@ class Tagger:
                 causes += [(a + len(spans), b + len(spans)) for a, b in piece.causes]
                 spans += [replace(span, start=span.start + start, end=span.end + start) for span in piece.spans]
             yield Tagging(text.relevant, tuple(spans), tuple(causes), text.emotion)
+
+
+@cache
+def shipped_tagger() -> Tagger:
+    """Loaded once, for a process that builds again and again."""
+    return Tagger()
 
 
 def _chunks(posts: Iterable[Post]) -> Iterator[list[Post]]:

@@ -25,7 +25,7 @@ _BATCHES_A_WORKER = 3
 
 
 def on_this_machine(job: Job, tasks: Iterable[Task]) -> Iterator[Result]:
-    """Little work stays in this process, on the tagger's threads. So does a large model's, of which little is Python."""
+    """Little work stays on this process's threads. So does a large model's, of which little is Python."""
     count, rest = cores(), iter(tasks)
     first = take(rest, WORTH_A_PROCESS / (count - 1)) if count > 1 else []
     beyond = take(rest, 1)
