@@ -14,6 +14,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _GUARDED_NUMBER = re.compile(r"""(?:'|="|\ufeff)?(\d+)(?:\.0+)?"?""")
 _ROUNDED = re.compile(r"\d(?:\.\d+)?[eE]\+?\d\d")
 _COUNT = re.compile(r"(?:转发|评论|赞)? ?\[?(\d{1,12}(?:\.\d+)?(?:e\+?0?\d)?) ?([万w亿]?)\+?\]?")
+_THOUSANDS = re.compile(r",|(?<=\d)[. '](?=\d{3}(?![\d万w亿e]))")  # a count has no fraction, unless it has a scale
 _SCALES = {"": 1, "万": 10**4, "w": 10**4, "亿": 10**8}
 # Weibo numbers the kinds of organisation from 1 to 7.
 _ORGANISATION = re.compile(
@@ -65,7 +66,7 @@ def identifier(cell: str, base_62: str) -> str:
 def count(cell: str) -> int | None:
     if not cell or (len(cell) < 10 and cell.isdecimal() and cell.isascii()):
         return int(cell) if cell else None
-    match = _COUNT.fullmatch(unicodedata.normalize("NFKC", cell).lower().replace(",", ""))
+    match = _COUNT.fullmatch(_THOUSANDS.sub("", unicodedata.normalize("NFKC", cell).lower()))
     return min(round(float(match[1]) * _SCALES[match[2]]), 10**12) if match else None
 
 

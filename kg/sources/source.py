@@ -3,12 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from extraction.grounding.grounder import Grounder
-from extraction.records import Mention, Reading
+from extraction.records import Reading
 from extraction.reposts import own_part
 from kg.sources.cards import Card
 from kg.sources.shelf import Record
@@ -28,11 +27,6 @@ class Source:
     def quote(self, span: int) -> str:
         marked = self.reading.spans[span]
         return self.kept.document.text[marked.start : marked.end]
-
-
-class Evidence(NamedTuple):
-    source: Source
-    mention: Mention
 
 
 def make_source(

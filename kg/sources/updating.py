@@ -1,7 +1,6 @@
 """A workspace's sources, kept up to date. They follow from the records alone, however those came and went."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from datetime import datetime
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from extraction.reposts import own_words
 from kg.sources.cards import Card, Cards, new_cards
 from kg.sources.copies import bare_words
 from kg.sources.grouping import Version, fullness, groups_around
-from kg.sources.shelf import MemoryShelf, Record, Shelf
+from kg.sources.shelf import Record, Shelf
 from kg.sources.source import Source, make_source
 from kg.sources.threads import Threads
 
@@ -126,17 +125,6 @@ class Sources:
 
     def _document(self, key: str) -> Document:
         return self._unloaded[key].document if key in self._unloaded else self._shelf.document(key)
-
-
-def independent_sources(records: Sequence[Record], grounder: Grounder) -> list[Source]:
-    """The sources of some records in order of first appearance, with nothing stored."""
-    sources = Sources(apsw.Connection(":memory:"), MemoryShelf(records), grounder)
-    return sorted(sources.load(sources.update().changed), key=_appearance)
-
-
-def _appearance(source: Source) -> tuple[datetime, datetime, str, str]:
-    kept = source.kept
-    return source.time or datetime.max, kept.document.time or datetime.max, kept.document.text, kept.key
 
 
 def _batches(keys: Iterable[str]) -> Iterator[list[str]]:

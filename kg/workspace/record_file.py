@@ -10,7 +10,7 @@ import apsw
 import msgspec
 
 from extraction.records import Document, Reading, Tagging, Unreadable
-from kg.workspace.holding import completed, document_key
+from kg.workspace.holding import document_key
 from kg.workspace.storing import Added, add_rows, replace_rows, rows_of
 
 _encode, _decode = msgspec.msgpack.encode, msgspec.msgpack.decode
@@ -27,7 +27,6 @@ class Tagged(NamedTuple):
     tagging: Tagging
     grounder: str | None
     reading: Reading | None
-    filed_under: str | None = None
 
 
 class Waiting(NamedTuple):
@@ -188,25 +187,6 @@ class RecordFile:
                 for t in tagged
             ),
         )
-
-    def relevant(self, *grounders: str, or_not: bool = False) -> list[Tagged]:
-        """The relevant documents. Only the readings of these grounders are given: another's may have another shape."""
-        query = "SELECT key, document, tagging, grounder, reading, filed_under FROM documents WHERE relevant"
-        query += " IS NOT NULL" if or_not else ""
-        repeats: dict[str, list[Document]] = {}
-        for repeat in self.repeats():
-            repeats.setdefault(document_key(repeat), []).append(repeat)
-        return [
-            Tagged(
-                key,
-                completed(_document(document), repeats[key]) if key in repeats else _document(document),
-                _tagging(tagging),
-                by,
-                _reading(reading) if by in grounders else None,
-                filed,
-            )
-            for key, document, tagging, by, reading, filed in self.db.execute(query)
-        ]
 
     def stale(self, grounder: str, former: str, *, or_not: bool = False) -> Iterator[Tagged]:
         """The relevant documents that this grounder has not read. Readings may be saved meanwhile.

@@ -97,7 +97,8 @@ def test_a_first_build_that_never_wrote_its_graph_has_none(tmp_path):
     assert workspace.post(FIRST).events == 1
 
 
-def test_a_second_writer_is_told_why_not_and_readers_go_on(workspace):
+def test_a_second_writer_is_told_why_not_and_readers_go_on(workspace, monkeypatch):
+    monkeypatch.setattr("kg.workspace.folder.LOCK_WAIT", 0)
     with FileLock(workspace.path / "writer.lock"):
         for write in (workspace.add, lambda: workspace.texts.remove(posts="0"), workspace.corrections.undo):
             with pytest.raises(StormChainError, match="Another build"):

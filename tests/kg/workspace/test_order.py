@@ -25,6 +25,7 @@ FILES = {
 class WithParents(MarkedWorkspace):
     def tag(self, posts):
         """As with the real model, a comment on a disaster is relevant."""
+        posts = list(posts)
         for post, tagging in zip(posts, super().tag(posts), strict=True):
             yield tagging if tagging.relevant else Tagging(bool(post.parent))
 

@@ -3,7 +3,8 @@ from datetime import datetime, timedelta
 import pytest
 
 from extraction.records import Document, Place, Reading, Tagging
-from kg.sources import Record, independent_sources
+from kg.sources import Record
+from tests.kg.sources.at_once import independent_sources
 from tests.marked import grounder
 
 DAY = datetime(2021, 7, 20)

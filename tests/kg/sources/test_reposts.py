@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from extraction.records import Document
 from extraction.reposts import cut_short_at, own_part, parent_texts, quoted_posts
-from kg.sources import Record, independent_sources
+from kg.sources import Record
 from kg.workspace.holding import document_key
+from tests.kg.sources.at_once import independent_sources
 from tests.marked import grounder, unmark
 
 POSTED = datetime(2018, 9, 16, 17, 20)
