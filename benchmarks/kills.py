@@ -85,7 +85,7 @@ def saved(folder: Folder) -> int:
     if not folder.has_records():
         return 0
     with folder.reading() as records:
-        return len(records.documents()) - len(records.untagged())
+        return len(records.documents()) - records.count_waiting()
 
 
 def require(holds: bool, fault: str) -> None:
