@@ -6,15 +6,17 @@ from collections.abc import Iterator, Mapping
 from extraction.grounding.doubts import reports
 from extraction.grounding.passage import Passage
 from extraction.grounding.storms import Tie
+from extraction.grounding.subjects import OF_A_DISASTER, off_subject
 from extraction.grounding.times import PRESENT, Dating
 from ontology.schema import CYCLONE, Schema
 
 _BYGONE = re.compile(
-    "前[几些两]?年|去年|[几多]年前|当年|那一?年|往年|以往|以前|曾经|小时候|历史上(?![最第首罕少])|多年来"
+    "前[几些两]?年|去年|[几多]年前|当年|那一?年|往年|以往|以前|曾经|小的?时候|历史上(?![最第首罕少])|[多近]年来"
 )
 _HABITUAL = re.compile(
-    "每[逢当遇年]|每[次到][^，,]{0,4}[雨台汛]|一[下到遇][^，,]{0,4}[雨天]就|遇到?[^，,]{0,6}雨就|逢雨[必就]|往往"
+    "每[逢当遇年]|每[次到][^，,]{0,4}[雨台汛]|一[下到遇][^，,]{0,4}[雨天]就|遇到?[^，,]{0,6}雨就|逢雨[必就]|往往|经常性?[发出]"
 )
+_ANNIVERSARY = re.compile(r"(?:灾害)?[\d一二两三四五六七八九十]{1,3}周年")
 _OTHER_WEATHER = re.compile("高温|低温|寒[潮冷]|大雾|结冰|暴雪|霜冻|霾|火险|干旱|沙尘|地震|酷热")
 _A_NUMBER = re.compile(r"第?\d+号")
 _ONLY_A_MODIFIER = re.compile(
@@ -22,32 +24,61 @@ _ONLY_A_MODIFIER = re.compile(
 )
 _INSPECTED = re.compile("(?:排查|检查|巡查|加强对)[^，。,]{0,16}$")
 _WORKS = re.compile("改造|施工(?![船人工单])|扩建|新建|灭火")
-_OF_A_DISASTER = re.compile("[雨洪汛涝灾淹]|台风|水毁|被困|救援")
 _EMERGENCY = re.compile("灾|水毁|抢|[停复]工")
-_NEAR, _LONGEST_WITHOUT_WEATHER = 12, 200
+_BREEZE = re.compile(r"(?:平均)?风力?(?:只有|仅|为)?(?:[1-4][-~至到])?[1-5]级")
+_GAUGE = re.compile(
+    r"(?:相应|最大|下泄)?流量|(?:警戒|汛限|保证)?[水潮]位(?:已?[为在达：:]|已?下降[了至]?)? ?\d|[\d. ]+立方米每秒"
+)
+_HIGH_WATER = re.compile("[超涨洪涝淹漫]|积水|最高|上升|历史")
+_BARE_TERMS = ("预警", "应急响应", "响应", "应急预案", "预案")
+_IN_FORCE = re.compile(
+    "发[布出了]|启动|生效|维持|[升降]级|提升|调整|[悬改高]?挂|[收接]到|进入|拉响|[连齐]发|"
+    "按照|根据|依照|[红橙黄蓝]色|级|解除|预警了"
+)
+# A response that is only wished for, asked about or called for.
+_WISHED = re.compile(
+    "(?:希望|答应|承诺|(?<![虚模])拟(?![定订])|计划(?![进出的内])|是否|能否|建议|责令|呼吁)"
+    "[^，。,；;！!？?#【】 ]{0,20}$"
+    "|(?:(?<!据)了解(?!到)|询问|听取|调研|研讨|传达)[^，。,；;！!？?#【】 并后]{0,24}$"
+    "|(?<![按照据署的作级])要求(?![，,。])[^。；;！!？?#【】]{0,40}$"
+)
+_NEAR, _SEQUEL = 12, 40
 
 
 def asides(passage: Passage, datings: Mapping[int, Dating], ties: Mapping[int, Tie], schema: Schema) -> Iterator[int]:
     """Memories and habits with neither a date nor a storm, everyday works, and weather that the ontology lacks."""
-    elsewhere = _never_mentions_weather(passage)
+    yield from off_subject(passage)
     for index, lead in reports(passage):
         bygone = _BYGONE.search(lead) or _HABITUAL.search(lead + passage.quote(index)[:4])
         anchored = datings[index].period or (index in ties and ties[index].stated)
         if (
-            elsewhere
-            or (bygone and not anchored and not PRESENT.search(lead, bygone.end()))
+            (bygone and not anchored and not PRESENT.search(lead, bygone.end()))
             or _is_everyday_work(passage, index, lead)
+            or _ANNIVERSARY.match(passage.after(index, 6))
             or _only_modifies(passage, index, lead)
             or _numbers_a_storm(passage, index)
             or _is_other_weather(passage, index, lead, schema)
+            or _is_a_calm_reading(passage, index, lead)
+            or _is_only_a_term(passage, index, lead)
+            or (passage.spans[index].element == "response" and _WISHED.search(lead))
         ):
             yield index
 
 
-def _never_mentions_weather(passage: Passage) -> bool:
-    """A short post may leave the storm unsaid. A long notice of a water cut that does is about something else."""
-    tagged = any(span.element in ("hazard", "name") for span in passage.spans)
-    return len(passage.text) > _LONGEST_WITHOUT_WEATHER and not tagged and not _OF_A_DISASTER.search(passage.text)
+def _is_a_calm_reading(passage: Passage, index: int, lead: str) -> bool:
+    """A gauge is read in any weather: a level that passes no mark, a flow, a breeze."""
+    if passage.spans[index].element != "hazard":
+        return False
+    if _BREEZE.fullmatch(quote := passage.quote(index)):
+        return True
+    sequel = passage.after(index, _SEQUEL).partition("。")[0]
+    return bool(_GAUGE.match(quote)) and not _HIGH_WATER.search(lead + quote + sequel)
+
+
+def _is_only_a_term(passage: Passage, index: int, lead: str) -> bool:
+    """A bare 预警 or 应急响应 that nobody issues or starts: 落实各项预警措施."""
+    quote = passage.quote(index)
+    return quote in _BARE_TERMS and not _IN_FORCE.search(lead + quote + passage.after(index, _NEAR))
 
 
 def _is_everyday_work(passage: Passage, index: int, lead: str) -> bool:
@@ -81,7 +112,7 @@ def _is_other_weather(passage: Passage, index: int, lead: str, schema: Schema) -
         if passage.spans[index].element == "response" and not _OTHER_WEATHER.search(quote)
         else quote
     )
-    if not _OTHER_WEATHER.search(words) or _OF_A_DISASTER.search(words.replace("灾害", "")):
+    if not _OTHER_WEATHER.search(words) or OF_A_DISASTER.search(words.replace("灾害", "")):
         return False
     hazards = (kind for kind in schema.classes.values() if kind.element == "hazard")
     return not any(wording in words for kind in hazards for wording in kind.wordings)

@@ -19,12 +19,16 @@ _POINTS_BACK = re.compile(
 _POINTS_AHEAD = re.compile(
     "(?:原因|起因)[是为系在于：:]{1,2}|这是(?:因为|由于)|[系是][由因受]?(?=[^，。,是系]{2,20}(?:所致|(?:造成|引起|引发|导致)的?[，。,；;]))"
 )
+# Far quicker to look for than the two above, each of which holds one of these.
+_ANY_CUE = re.compile("受[此其它]|[此这也就直接。！! 并而][导造使引致]|[原起]因|这是|所致|[成起发致][的，。,；;]")
 _CLAUSE_END = re.compile("[，。；！？,;!?\n]")
 
 
 def pointed_causes(passage: Passage, known: Sequence[Pair], schema: Schema) -> Iterator[Pair]:
     """The links that the ontology allows, for the effects that have no cause yet."""
     text, spans = passage.text, passage.spans
+    if not _ANY_CUE.search(text):
+        return
     back, ahead = list(_POINTS_BACK.finditer(text)), list(_POINTS_AHEAD.finditer(text))
     breaks = [0, *(end for _, end in sentences(text))] if back or ahead else []
     explained = {effect for _, effect in known}

@@ -18,6 +18,7 @@ _CUES = {
     group: {position: tuple(words.split()) for position, words in positions.items()}
     for group, positions in tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")).items()
 }
+_RUMOURED = re.compile("|".join(_CUES["rumour"]["before"]))
 _INERT = re.compile("|".join(_CUES["inert"]["words"]))
 
 
@@ -38,8 +39,10 @@ def is_denied(text: str, span: Span) -> bool:
     if text.endswith(negated["before"], 0, span.start) or text.startswith(negated["after"], span.end):
         return True
     lead = text[max(0, span.start - _RUMOUR_REACH) : span.start]
-    return _has(_CLAUSE_BREAK.split(lead)[-1], rumour["before"]) and _has(
-        text[span.end : span.end + _REACH], rumour["after"]
+    return (
+        bool(_RUMOURED.search(lead))
+        and _has(_CLAUSE_BREAK.split(lead)[-1], rumour["before"])
+        and _has(text[span.end : span.end + _REACH], rumour["after"])
     )
 
 
@@ -47,6 +50,10 @@ def is_lifted(text: str, span: Span) -> bool:
     """Whether a warning or the like is said to be lifted, right beside it."""
     lifted = _CUES["lifted"]
     return text.endswith(lifted["before"], 0, span.start) or text.startswith(lifted["after"], span.end)
+
+
+def has_receded(text: str, span: Span) -> bool:
+    return text.startswith(_CUES["receded"]["after"], span.end)
 
 
 def cued_status(text: str, span: Span) -> Status:

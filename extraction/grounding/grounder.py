@@ -10,7 +10,7 @@ from extraction.folding import fold
 from extraction.grounding.actors import actors
 from extraction.grounding.asides import asides
 from extraction.grounding.causes import pointed_causes
-from extraction.grounding.doubts import restated
+from extraction.grounding.doubts import foreseen, restated
 from extraction.grounding.figures import level_at, measure_events
 from extraction.grounding.passage import Passage
 from extraction.grounding.places import NO_OWN_PLACES, OwnPlaces, Site, locate
@@ -51,10 +51,11 @@ class Grounder:
     def _read(self, document: Document, tagging: Tagging) -> Reading:
         text, emotion = fold(document.text), tagging.emotion
         tagging = self._wordings.refine(text, tagging)
-        spans = restated(Passage(text, tagging.spans))
-        passage = Passage(text, spans)
-        causes = (*tagging.causes, *pointed_causes(passage, tagging.causes, self._schema))
+        passage = Passage(text, tagging.spans)
+        spans = restated(passage)
         datings = date_events(text, spans, document.time)
+        passage.spans = spans = foreseen(spans, datings, document.time)
+        causes = (*tagging.causes, *pointed_causes(passage, tagging.causes, self._schema))
         located = locate(text, spans, check_in=document.check_in, ip_region=document.ip_region, own=self._own_places)
         measures = measure_events(text, spans, self._schema)
         storms, ties = tie_storms(passage, causes, document.time)

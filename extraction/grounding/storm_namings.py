@@ -24,10 +24,11 @@ _YEARS_AGO = {"今年": 0, "去年": 1, "上一年": 1, "前年": 2}
 _ANNIVERSARY = re.compile(rf"[^，。；,;]{{0,12}}?(?:{_COUNT}周年|(?:过去|已经?){{1,2}}了?{_COUNT}年)")
 _RECALL = re.compile("当年|那年|年前|往年|曾经|周年|以前|上次|上一次|历史上|记得|想[起到]|经历过|回顾|除名|退役")
 _COMPARISON = re.compile(r"(?:比|像|如同|不如|超过|超越|相当于|类似于?|仅次于|不亚于|继|相较于?)[^，。；,;]{0,14}$")
-_LISTED = re.compile(r"[和与及、](?:台风)?[“\"]?$")
+_LISTED = re.compile(r"[和与及、](?:台风)?[“\"]?$|^”“$")
 _NUMBER = re.compile(rf"(?<![\d月])(第|年)?(?:\d\d(?=[0-3]\d号))?{_COUNT}号(?:超?强?台风|强?热带风暴)?[“\"‘「 ]?$")
 _GLOSS = re.compile(r"[”\"’」]? ?[(（](?:[^()（）]{0,8}[：:])?([A-Z][A-Za-z-]{2,15})[,，；;)）]")
 _LATIN = re.compile('(?:台风|风暴|[Tt]yphoon) ?[“"]?([A-Za-z-]{3,15})')
+_CLIMATE = ("厄尔尼诺", "拉尼娜")  # quoted as storms are
 _QUOTES = "“”\"'‘’「」『』 #"
 
 
@@ -50,8 +51,9 @@ def find_namings(passage: Passage, posted: datetime | None) -> dict[int, Naming]
 def name_at(passage: Passage, index: int) -> int:
     """The name that a span belongs to, as 台风 does in 台风“山竹”, or else the span itself."""
     spans = passage.spans
-    neighbours = (index + 1, index - 1) if spans[index].kind == CYCLONE else ()
-    return next((n for n in neighbours if _touch(passage, index, n) and spans[n].element == "name"), index)
+    if spans[index].kind != CYCLONE:
+        return index
+    return next((n for n in (index + 1, index - 1) if _touch(passage, index, n) and spans[n].element == "name"), index)
 
 
 def _touch(passage: Passage, index: int, other: int) -> bool:
@@ -62,10 +64,12 @@ def _touch(passage: Passage, index: int, other: int) -> bool:
 
 
 def _namings(passage: Passage, posted: datetime | None) -> Iterator[tuple[int, Naming]]:
-    spans = passage.spans
+    spans, has_subject = passage.spans, False
     for start, indexes in passage.sentences:
         last: Naming | None = None
         for index in indexes:
+            if spans[index].element != "name" and spans[index].kind != CYCLONE:
+                continue
             lead = passage.text[max(start, spans[index].start - _REACH) : spans[index].start]
             if not (name := _name(passage, index, lead, posted)):
                 continue
@@ -73,6 +77,8 @@ def _namings(passage: Passage, posted: datetime | None) -> Iterator[tuple[int, N
             listed = bool(last and _LISTED.search(lead))
             compared = bool(_COMPARISON.search(lead) or (listed and last and last.compared))
             past = year < posted.year if year and posted else not year and _is_recalled(name, lead, posted)
+            past = past or bool(has_subject and listed and last and last.storm.recalled and not year)
+            has_subject |= not (past or compared)
             nouns = (n for n in (index - 1, index + 1) if _touch(passage, index, n))
             called = any(spans[n].kind == CYCLONE for n in (index, *nouns))
             gloss = _GLOSS.match(passage.after(index, _REACH))
@@ -91,8 +97,8 @@ def _name(passage: Passage, index: int, lead: str, posted: datetime | None) -> s
     """A name span's name. A 台风 with none beside it may have an official Latin name, or a number."""
     span = passage.spans[index]
     if span.element == "name":
-        return standard_name(_whole(passage, index))
-    if span.kind != CYCLONE or name_at(passage, index) != index:
+        return None if passage.quote(index) in _CLIMATE else standard_name(_whole(passage, index))
+    if name_at(passage, index) != index:
         return None
     latin = _LATIN.match(passage.text, span.end - 2)
     if latin and spelling(latin[1]) in OFFICIAL_NAMES:

@@ -8,10 +8,11 @@ from msgspec.structs import replace
 
 from extraction.folding import fold
 from extraction.grounding.carving import carve, is_its_figure
-from extraction.grounding.cues import cued_causes, cued_status, is_denied, is_lifted, is_lookalike
+from extraction.grounding.cues import cued_causes, cued_status, has_receded, is_denied, is_lifted, is_lookalike
+from extraction.grounding.figures.quantities import FIGURE
 from extraction.records import Span, Tagging
 from extraction.word_vectors import word_vectors
-from ontology.schema import EVENT_ROOTS, Schema
+from ontology.schema import CYCLONE, EVENT_ROOTS, Schema
 
 
 class Wordings:
@@ -116,7 +117,9 @@ class Wordings:
         return text[match.start : match.end] not in self._hidden and not is_lookalike(text, match.start, match.end)
 
     def _corrected(self, span: Span, match: Span, text: str) -> Span:
-        if span.kind is None or self._is_a(span, match) or not self._overrules(match, span, text):
+        if span.kind is None or self._is_a(span, match):
+            return span
+        if not self._overrules(match, span, text) and not self._is_what_is_counted(match, span, text):
             return span
         return replace(match, start=min(span.start, match.start), end=max(span.end, match.end), status=span.status)
 
@@ -128,6 +131,20 @@ class Wordings:
             return span.element != "response" or match.element == "response"
         # A hazard is named by its last word (特大暴雪). An impact is not: 水稻受灾 is no count of people.
         return span.element == match.element == "hazard" and span.end == match.end and self._stands_alone(match, text)
+
+    def _is_what_is_counted(self, match: Span, span: Span, text: str) -> bool:
+        """A span that is only a wording and a figure is of the wording's class: 2000户停水, 浪高6米."""
+        if (
+            span.element != match.element
+            or span.kind == CYCLONE
+            or not (span.start <= match.start < match.end <= span.end)
+        ):
+            return False
+        own = self._schema.classes.get(span.kind or "")
+        if own and any(wording in text[span.start : span.end] for wording in own.wordings):
+            return False
+        is_plain = span.element == "hazard" or text[match.start : match.end] not in self._hidden
+        return is_plain and FIGURE.fullmatch(text[span.start : match.start] + text[match.end : span.end]) is not None
 
     def _is_a(self, span: Span, other: Span) -> bool:
         """False too for a class of the tagger's that the ontology no longer has."""
@@ -153,9 +170,9 @@ class Wordings:
 
 def _restated(span: Span, text: str) -> Span:
     """Denials and liftings are rare in training, and one taken for damage costs more than the reverse."""
-    if span.kind and span.status == "occurred":
-        if is_denied(text, span):
-            return replace(span, status="negated")
-        if span.element == "response" and is_lifted(text, span):
-            return replace(span, status="ended")
-    return span
+    if not span.kind or span.status not in ("occurred", "possible"):
+        return span
+    if is_denied(text, span) and (span.status == "occurred" or text.endswith(("未造成", "未发生"), 0, span.start)):
+        return replace(span, status="negated")
+    is_over = is_lifted if span.element == "response" else has_receded
+    return replace(span, status="ended") if span.status == "occurred" and is_over(text, span) else span

@@ -16,13 +16,15 @@ _LEVEL = re.compile(
 _CHANGED_TO = re.compile(
     "(?:信号|级别|等级)?(?:[由从].{2,4})?[已再次]{0,2}(?:[提上调]?[升降][级格低]?|[上下]调|调整|变更|转|改)[至为到]([^，。；,;]{2,8})"
 )
+_SIGNAL_BEFORE = re.compile("(?:10|[1389一三八九十])号[东西]?[南北]?$")
 _CHANGE = re.compile("[至为到成]|升|[上下]调|调整|降(?![雨水])|转|改")
 
 
 def level_at(text: str, span: Span) -> str | None:
     """The level of a response, which the words right after it may give or change: 应急响应提升至Ⅱ级."""
     change = _CHANGED_TO.match(text, span.end)
-    return (change and level_of(change[1])) or level_of(text[span.start : span.end])
+    signal = _SIGNAL_BEFORE.search(text, max(span.start - 4, 0), span.start)  # 八号东南 is often cut off
+    return (change and level_of(change[1])) or level_of(text[signal.start() if signal else span.start : span.end])
 
 
 def level_of(phrase: str) -> str | None:

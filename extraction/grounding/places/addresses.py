@@ -34,6 +34,7 @@ _STRETCH = re.compile(
     r"(.{1,10}?(?:高速(?:公路)?|高铁|[国省]道|[路线河江渠])|[GSX]\d{1,4}+)(.{2,}?)(?:境内|[路河]?段)"
 )  # 京广铁路韶关段
 _RUN_OF_INITIALS = re.compile(rf"([{''.join(INITIALS)}]+)(?:[两二三四五][地省市区]+)?")
+_COMPASS = re.compile("[东西][南北]部?")
 _QUARTER = re.compile(r".[东西中][南北]")  # 桂东南 is not in 桂东县
 _PLAIN_INITIALS = set("京津冀晋辽沪苏浙皖闽赣鲁豫鄂湘粤桂琼渝川黔滇陕港澳")
 
@@ -47,6 +48,7 @@ class Address(Struct, frozen=True, cache_hash=True):
     whole_spot: str | None = None  # what it names if it only seems to start with a division: 花园口村
     rest: str = ""  # what follows its divisions
     abroad: bool = False  # unknown, but by its form not in China
+    is_faint: bool = False  # it is only the short name of a county or a township, which a village anywhere may bear
 
     @property
     def is_sure(self) -> bool:
@@ -61,7 +63,7 @@ def parse(name: str) -> Address:
     steps = leading_steps(name)
     if wide := _wide_area(name, steps):
         return wide
-    if not steps:
+    if not steps or _COMPASS.fullmatch(name):
         return _unlisted(name)
     last = steps[-1]
     codes, end, rest = last.codes, last.end, name[skip_lead(name, last.end) :]
@@ -83,7 +85,13 @@ def parse(name: str) -> Address:
     whole = standard(name) if len(steps) == 1 and last.short and rest else None
     line = gazetteer().lineage(gazetteer().common(codes) or CHINA)
     outermost = next((code for code in reversed(line) if code in steps[0].codes), None)
-    return Address(tuple(zip(codes, needs, strict=True)), outermost, spot=spot, whole_spot=whole, rest=rest)
+    is_common = name[end - 1] == "区" and (
+        name[end - 2] == "新" or name[: end - 1] in names().words
+    )  # 滨海新区, 东城区
+    is_short = len(steps) == 1 and (last.short or is_common)
+    is_faint = is_short and all(gazetteer().precision(code) in ("county", "township") for code in codes)
+    candidates = tuple(zip(codes, needs, strict=True))
+    return Address(candidates, outermost, spot=spot, whole_spot=whole, rest=rest, is_faint=is_faint)
 
 
 def _unbroken_list(codes: tuple[str, ...], rest: str) -> tuple[str, ...]:
@@ -119,8 +127,8 @@ def _is_landmark(rest: str, codes: tuple[str, ...]) -> bool:
 def _wide_area(name: str, steps: list[Step]) -> Address | None:
     """A region or a run of provinces' initials, unless the divisions read so far explain more of the name."""
     regions, read = names().regions, steps[-1].end if steps else 0
-    is_faint = len(steps) == 1 and steps[0].short and len(steps[0].codes[0]) == 9  # 江南中西部 is not in 江南中街道
-    for end in range(min(len(name), LONGEST_NAME), 1 if is_faint else max(read, 2) - 1, -1):
+    is_slight = len(steps) == 1 and steps[0].short and len(steps[0].codes[0]) == 9  # 江南中西部 is not in 江南中街道
+    for end in range(min(len(name), LONGEST_NAME), 1 if is_slight else max(read, 2) - 1, -1):
         if name[:end] in regions and ONLY_BEARINGS.fullmatch(name, end):
             namesakes = tuple((code, Need.CITY) for code in names().short.get(name, ()) if len(code) == 6)  # 江南区
             return Address(namesakes, region=regions[name[:end]])

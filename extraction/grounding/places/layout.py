@@ -10,7 +10,7 @@ NEXT_ITEM = re.compile(r"[；;]|\s[(（]?\d{1,2}[、.)）\u20e3]")  # of a list 
 _HASHTAG = re.compile(r"#[^#\n。]{1,40}#")
 _BRACKETS = re.compile(r"[（(][^（()）。\n]{1,60}[)）]")
 _HEADLINE_END = re.compile(r"】|//")
-_CLAUSE_END = re.compile(r"[，；;#【|,](?!(?<=\d,)\d)")
+_CLAUSE_END = re.compile(r"[，；;#【|, ](?:(?<! )(?!(?<=\d,)\d)|(?=\d{1,2}[.、)）\u20e3](?!\d)))")
 
 
 def _part_at(cuts: set[int], length: int) -> Callable[[int], range]:

@@ -28,6 +28,7 @@ class Names:
         for division, *others in written("aliases.txt"):
             for name in others:
                 (self.full if name[-1] in "市区县" else self.short)[name].append(self._code(division))
+        self.longest = {name[:2]: len(name) for name in sorted((*self.full, *self.short), key=len)}  # by how they start
         self.regions = {
             name: tuple(map(self._code, line[line.index(":") + 1 :]))
             for line in written("regions.txt")

@@ -15,6 +15,7 @@ from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.names import names
 from extraction.grounding.places.needs import Need
 from extraction.grounding.places.own import OwnPlaces, standard_name
+from extraction.grounding.places.people import is_a_person
 from extraction.grounding.places.stretches import Name, place_names
 from extraction.grounding.places.tables import written
 from extraction.records import Span
@@ -40,7 +41,7 @@ class Naming(Struct, frozen=True):
 
 _CHECK_IN = re.compile(r"(?:^|\D)2$|我在这里[:：]$|(?:微博|秒拍)视频 $")
 _ASIDE_BEFORE = re.compile(
-    r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|"
+    r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|[调增选]派|抽调|"
     r"新华社|中新[社网]|[飞开发]往|出港至|(?:[DCZTK]\d{1,4}(?:/\d{1,4})?|\d次)[(（]?)$"
 )
 _ASIDE_AFTER = re.compile(
@@ -51,12 +52,14 @@ _ASIDE_AFTER = re.compile(
 )
 _HELPING = re.compile(r"[^，,；]{0,20}?(?:驰援|增援|支援|援助|援[豫京冀粤琼]|捐[赠款助]|[赶奔]赴)")
 _LEAVING = re.compile(r"(?:、.{2,4}){0,6}(?:等地)?(?:紧急|连夜)?(?:调[派运拨集来]|抽调|运[抵来往达]|赶来)")  # after 从
-_HELPED = re.compile(r"(?:[驰增支]援|援助|[向为给往赴到在])$")
-_NATIONAL = re.compile(r"中央|国家|中国|国务院|全国|联合|世界|.{1,6}部$")
+_HELPED = re.compile(r"(?:[驰增支]援|援助|[向为给往赴到在]|(?<![应面针])对[^对]*)$")
+_NATIONAL = re.compile(
+    r"中央|国家|中国(?!.*(?:公司|电网|集团))|国务院|全国|联合|世界|.{1,6}(?<!指挥|人武|武装|俱乐)部$"
+)
 _AUTHORITY = re.compile(
     r"气象|天文台|防总|防指|防办|三防|防汛|指挥部|应急[管办局厅]|政府|[省市县区]委|水[文利务]|教育|民政|减灾"
 )
-_OUTSIDER = re.compile(r"[报网社台刊]$|广播|电视|新闻|传媒|大学|研究|银行|基金会|商会|有限公司")
+_OUTSIDER = re.compile(r"[报网社台刊]$|广播|电视|新闻|传媒|大学|研究|银行|基金会|商会|有限公司|铁路局|局集团")
 _SERVICE = re.compile(
     "交警|消防|(?<=..)公安|警方|气象|供电|海事|应急|三防|防[总指办汛]|水[文利务]|政府|民政|教育|[大中支总]队"
 )
@@ -107,6 +110,8 @@ def _as_own(naming: Naming, layout: Layout, own: OwnPlaces) -> Naming:
 
 def _place(layout: Layout, start: int, end: int, span: int | None) -> Naming:
     name, before, after = layout.text[start:end], layout.before(start, 9), layout.after(end, 30)
+    if len(name) <= 3 and is_a_person(before, name, after):
+        return Naming(start, end, span, Address(), Role.ASIDE)
     if _CHECK_IN.search(before) and ("·" in name or not after.strip()):
         role = Role.CHECK_IN
     elif _ASIDE_BEFORE.search(before) or _ASIDE_AFTER.match(after) or (before.endswith("从") and _LEAVING.match(after)):
@@ -114,7 +119,7 @@ def _place(layout: Layout, start: int, end: int, span: int | None) -> Naming:
     elif layout.in_hashtag(start):
         role = Role.TOPIC
     else:
-        role = Role.ASIDE if _HELPING.match(after) and not _HELPED.search(before) else Role.SCENE
+        role = Role.ASIDE if _HELPING.match(after) and not _HELPED.search(layout.before(start, 20)) else Role.SCENE
     return Naming(start, end, span, parse(name), role)
 
 
@@ -123,7 +128,8 @@ def _body(layout: Layout, span: Span) -> Naming:
     parent = _PARENT_BODY.match(name)
     area, *units = _SERVICE.split(name[parent.end() :] if parent else name)
     branch = parse(area + next(filter(None, units), ""))  # 广州消防黄埔大队
-    address = branch if branch.candidates and not branch.rest else parse(area)
+    is_in_area = branch.candidates and not branch.rest and (not area or parse(area).candidates)
+    address = branch if is_in_area else parse(area)
     address = replace(address, spot=None, whole_spot=None, abroad=False)
     if not parent and _NATIONAL.match(name) and (not address.candidates or name.startswith("中国")):
         return Naming(span.start, span.end, None, Address(), Role.NATIONAL)

@@ -21,7 +21,8 @@ class Need(IntEnum):
 
 def need_of(code: str, word: str, short: bool, rest: str) -> Need:
     precision = gazetteer().precision(code)
-    if word in names().words or (len(word) == 2 and word[0] in "东西南北中" and word[1] == "区"):
+    plain = word.removesuffix("地区") if short else word
+    if plain in names().words or (len(word) == 2 and word[0] in "东西南北中" and word[1] == "区"):
         return Need.CITY
     if precision == "township":
         return Need.NO_RIVAL if not short else Need.CITY if rest else Need.PROVINCE

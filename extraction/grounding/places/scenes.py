@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extraction.folding import fold
 from extraction.grounding.places.addresses import parse
@@ -15,7 +16,8 @@ from extraction.grounding.places.namings import Role, checked_in, find_namings
 from extraction.grounding.places.own import OwnPlaces
 from extraction.grounding.places.senders import without_senders
 from extraction.grounding.places.settings import find_home, gather
-from extraction.grounding.places.sites import Sites
+from extraction.grounding.places.sites import Sites, train_of
+from extraction.grounding.places.strays import without_strays
 from extraction.grounding.places.surroundings import Spot, Surroundings
 from extraction.grounding.places.ties import Tie, Ties
 from extraction.grounding.places.totals import Totals
@@ -64,6 +66,7 @@ def locate(
     """Ground a folded text's place spans, and find the scene of every event and action span."""
     layout = Layout(text)
     namings = find_namings(layout, spans, own) + ([checked_in(layout, fold(check_in))] if check_in else [])
+    namings = without_strays(namings)
     codes = settle(layout, namings, parse(fold(ip_region)).outermost if ip_region else None)
     namings = without_senders(layout, namings, codes)
     home = find_home(namings, codes)
@@ -88,6 +91,8 @@ def locate(
             spots = [spot for spot in checked if _agrees(spot, tie)]
         open_ = doubts.around(spots[0].start, tie.codes) if spots else doubts.of(span, tie.codes)
         found = _sites(spots, tie, plain, open_)
+        if span.element == "impact" and not any(spot.place for spot in spots) and (train := train_of(layout, span)):
+            found = tuple(replace(site, spot=train) for site in found)
         scenes[index] = Scene(tuple(map(place, tie.codes)), found, _point(layout, span, positions), stated)
     places = {
         naming.span: place(whole)

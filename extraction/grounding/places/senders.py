@@ -9,15 +9,16 @@ from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.namings import Naming, Role
 
-_TO = re.compile(r"(?:[驰增支]援|援助|赴|捐赠?给)了?")
+_TO = re.compile(r"(?:[驰增支]援|援助|赴|捐赠?给|[击援修险作]队伍?(?:在|抵达))了?")
 _SENDING = re.compile(r"[^，,；]{0,14}?(?:派[出遣]|[调增选]派|抽调|调[集运拨]|集结|筹[集措]|出发|启程)")
 _REACH = 200  # characters from a sender to the place that it helps
 
 
 def without_senders(layout: Layout, namings: list[Naming], codes: Sequence[str | None]) -> list[Naming]:
     """Sets aside 寿光 in 寿光调运蔬菜，连夜驰援郑州. A team's home is set aside wherever the text names the team."""
-    arrivals = {match.end() for match in _TO.finditer(layout.text)}
-    named = [(naming, code) for naming, code in zip(namings, codes, strict=True) if arrivals and code]
+    if not (arrivals := {match.end() for match in _TO.finditer(layout.text)}):
+        return namings
+    named = [(naming, code) for naming, code in zip(namings, codes, strict=True) if code]
     helped = [(naming.start, code) for naming, code in named if naming.start in arrivals]
     if not helped:
         return namings

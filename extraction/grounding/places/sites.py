@@ -10,7 +10,7 @@ from extraction.grounding.places.surroundings import Spot
 from extraction.records import Span
 from ontology.schema import CYCLONE, RAIN
 
-_MOST_LISTED, _LIST_GAP, _REACH = 120, 24, 60
+_FEW, _MOST_LISTED, _LIST_GAP, _REACH = 3, 120, 24, 60
 _DETAIL = (
     r"(?:[东西南北向往侧角口处桥下的约米路段 \d]|附近|一带|周边|以[东西南北]|交叉口|[(（][^()（）]{1,24}[)）]){0,14}"
 )
@@ -20,11 +20,13 @@ _HEADING = re.compile(
     r"(?:[点路段区域的地道位置]|严重|情况|汇总|提醒|主要|分别|\d{1,3}[处个条]){0,8}(?:[:：]|如下[:：]?|[有为是][:：]?|包括|\s(?=1\D))"
 )
 _NUMBERING = re.compile(r"\s*(?:[(（]?\d{1,2}[、.)）]?)?\s*")
+_NOTE = re.compile("[^。；;：:]{0,10} ")
 _OBJECT = re.compile(
     r"[了的]?(?:[在于上过]|[，,]? ?(?:主要|分别)?(?:出现|发生|集中|分布)[在于]|[，,]?(?:位于|地点[为是在:：])|[(（])? ?"
 )
 _NOT_THERE = re.compile(r"(?:绕行|绕道|改[走道]|[至到往—~]|从|途经|经由|除|离)$")
 _ARRIVING = re.compile(r"[赶来走行开驶达]到$|行驶?至$")
+_TRAIN = re.compile(r"([CDGKTZ]\d{1,4})(?:/\d{1,4})?(?:次|列车|、(?=[CDGKTZ]\d{1,4}次))")
 _MOVING_ON = re.compile(
     r"全[省市县区镇城线]|[我本][省市县区]|累计|多[地条个]|各|其[他余它]|另|此外|[；;]|等[地多\d]|别处"
 )
@@ -88,7 +90,14 @@ class Sites:
             return []
         if NEXT_ITEM.search(layout.text, last.end, span.start):
             return []
-        return self._run(index, -1, loose=not _any_between(self._headings, 0, last.start))
+        run = self._run(index, -1, loose=not _any_between(self._headings, 0, last.start))
+        return self._run(index, -1, loose=False) if len(run) > _FEW and self._goes_on(span, index) else run
+
+    def _goes_on(self, span: Span, index: int) -> bool:
+        """In a list set apart by spaces that goes on after an event, the event is a note on one item."""
+        text, following = self._layout.text, self._starts[index + 1 : index + 2]
+        spaced = (text[start - 1] == " " for start in (self._starts[index], *following))
+        return bool(following) and _NOTE.fullmatch(text, span.end, following[0]) is not None and all(spaced)
 
     def _run(self, index: int, step: int, *, loose: bool) -> list[Spot]:
         """The spots that are joined to one. Under a heading, a comma or a space starts the next item."""
@@ -110,6 +119,12 @@ class Sites:
             if not bounds and (not _NOT_THERE.search(before) or _ARRIVING.search(before)):
                 kept.append(spot)
         return kept
+
+
+def train_of(layout: Layout, span: Span) -> str | None:
+    """The one train that an impact's clause names up to its end. It is what was hit, but is no place."""
+    trains = _TRAIN.findall(layout.text, layout.clause(span.start).start, span.end)
+    return f"{trains[0]}次" if len(trains) == 1 else None
 
 
 def _any_between(offsets: Sequence[int], start: int, stop: int) -> bool:

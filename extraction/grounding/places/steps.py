@@ -10,7 +10,7 @@ from extraction.grounding.places.names import names
 LONGEST_NAME = 15
 _LEAD = re.compile(r"(?:[中我]国(?=..)|[ ·•,\-—的]|首都(?!机场|国际))*")
 _KIND = re.compile(
-    r"自治[区州县]|地区|[省市县州](?!区)|区(?=..)|[镇乡](?![道村])|街道"
+    r"自治[区州县]|地区|[省市县州](?!区)|区(?=[^域].)|[镇乡](?![道村])|街道"
 )  # 增城市, 恩施州: a former or loose ending
 BEARING = (
     r"(?:中心|[东西南北中偏]{1,3}[部方侧端岸]?|[以和及与至到的一带等地大部分各全境内外主老城市郊辖县区省州府岛都]|沿[海岸江河线]|"
@@ -18,6 +18,7 @@ BEARING = (
 )
 ONLY_BEARINGS = re.compile(rf"(?:{BEARING})*+")
 _ROAD = re.compile(r"[东西南北中一二三四五]{0,2}(?:路|街(?![道区])|大[道街路]|巷|胡同|高速|高铁|铁路|公路)")
+_UP_A_RIVER = re.compile("河(?![口滨畔东西南北]).")
 _NATURE = re.compile(r"[河江湖山溪岭]")
 
 
@@ -51,11 +52,17 @@ def _is_county(word: str) -> bool:
     return not word.endswith("部") and any(len(code) == 6 for code in codes)
 
 
+def _is_a_county_of(word: str, outer: tuple[str, ...]) -> bool:
+    return bool(outer) and any(len(code) == 6 for code in _inside(names().short.get(word, []), outer))
+
+
 def step_at(name: str, start: int, outer: tuple[str, ...]) -> Step | None:
     full, short, is_water = names().full, names().short, name.startswith(names().waters, start)
-    for end in range(min(len(name), start + LONGEST_NAME), start, -1):
+    longest = min(names().longest.get(name[start : start + 2], 1), LONGEST_NAME)
+    for end in range(min(len(name), start + longest), start, -1):
         word = name[start:end]
-        if is_water and len(word) <= 3 and word not in full:
+        # 贵州榕江 is the county, where 榕江 alone is the river.
+        if is_water and len(word) <= 3 and word not in full and not _is_a_county_of(name[start:], outer):
             return None
         if word in full and (codes := _inside(full[word], outer)):
             if not _ROAD.match(name, end) or word[-1] in "省市区县镇乡道":
@@ -91,6 +98,8 @@ def _may_be_short_for(code: str, word: str, rest: str, outer: tuple[str, ...]) -
     if precision == "township":
         if not outer and not ONLY_BEARINGS.fullmatch(rest):
             return False  # gates, bridges and villages everywhere start with some township's name
+        if not outer and word[:-1] in names().short and word[-1] == "城":
+            return False  # 安阳城区 is the city's built-up area
         under_a_province = bool(outer) and all(gazetteer().place(above).city is None for above in outer)
         return (
             word[-1] not in ("路街道" if outer else "路街道河江湖")
@@ -98,4 +107,5 @@ def _may_be_short_for(code: str, word: str, rest: str, outer: tuple[str, ...]) -
             and not (under_a_province and rest)
             and not rest.endswith("机场")  # an airport serves its city, whatever township it is named after
         )
-    return not (precision == "county" and _NATURE.fullmatch(rest))  # 金水河 runs through more than 金水区
+    is_nature = _NATURE.fullmatch(rest) or (not outer and _UP_A_RIVER.match(rest))
+    return not (precision == "county" and is_nature)  # 金水河 runs through more than 金水区

@@ -17,6 +17,8 @@ _NEXT_TO = 12  # characters from an event to a place that follows it
 _OBJECT = re.compile(r"[了于在至到向往]{0,2}(?:我国)?")
 _APPOSITION = re.compile(r"[，,]? ?(?:主要|分别)?(?:出现|发生|集中|分布)[在于]|[，,]?(?:位于|地点[为是在:：])")
 _OPENING = re.compile(r"[(（](?:均?在|出现在|位于)?")
+_MEMORY, _ITEM = 300, 30
+_NEXT_ENTRY = re.compile(r"【|[。；;\s][(（]?(?:\d{1,2}|[一二三四五六七八九十]{1,3})(?:[、)）]|\.(?!\d))|\u20e3")
 _CLOSING = re.compile(r"[^\d，、)）]{0,4}[)）]")
 
 
@@ -85,15 +87,21 @@ class Ties:
             return self._in_clause(span, self.topics)
         sentence, clause = self._layout.sentence(span.start), self._layout.clause(span.start)
         visible = self._with_bracketed if self._layout.in_brackets(span.start) else self.scenes
+        body = self._bodies.last(sentence.start, span.end)
         if own := self._in_brackets_after(span) or self._in_clause(span, visible):
-            return own
+            return body if body and self._is_issued_by(span, body, own) else own
         earlier = self.scenes.last(sentence.start, span.start)
+        is_listed = earlier and len(earlier.codes) > 1 and "；" in self._layout.text[earlier.end : span.start]
+        if (is_listed and span.element == "response") or (earlier and self._is_of_another_item(earlier, span)):
+            earlier = None
         # 受暴雨影响，郑州…: a place further on than the next clause is taken only for want of any other.
         stop = min(sentence.stop, self._layout.clause(clause.stop).stop) if self._focus else sentence.stop
         later = self.scenes.first(span.end, stop)
-        body = self._bodies.last(sentence.start, span.end)
+        if later and self._is_past_an_item(span.end, later.start):
+            later = None
         if body and body.role is Role.NATIONAL:
-            return body if span.element == "response" and body.start in clause else earlier or later
+            is_own_act = span.element == "response" and (body.start in clause or not earlier)
+            return body if is_own_act else earlier or later
         if body and earlier:
             own_act = span.element == "response" and body.role is Role.AUTHORITY and body.start > earlier.start
             return body if own_act or (body.start > earlier.start and _inside(body, earlier)) else earlier
@@ -101,13 +109,35 @@ class Ties:
             return body if span.element == "response" and body.role is Role.AUTHORITY else later
         return earlier or later or body
 
+    def _is_issued_by(self, span: Span, body: Setting, place: Setting) -> bool:
+        """A nation's warning is not of whatever place a text with no commas runs on to."""
+        is_own_act = span.element == "response" and body.start in self._layout.clause(span.start)
+        return is_own_act and body.role is Role.NATIONAL and place.start - span.end > _NEXT_TO
+
+    def _is_of_another_item(self, setting: Setting, span: Span) -> bool:
+        """Whether a place stands in an earlier item of a numbered list, rather than at its head."""
+        start = max(setting.start - _ITEM, self._layout.sentence(span.start).start)
+        is_in_an_item = _NEXT_ENTRY.search(self._layout.text, start, setting.start) is not None
+        return is_in_an_item and self._is_past_an_item(setting.end, span.start)
+
+    def _is_past_an_item(self, start: int, end: int) -> bool:
+        """What ends in a colon heads the items that follow."""
+        return (
+            _NEXT_ENTRY.search(self._layout.text, start, end) is not None and "：" not in self._layout.text[start:end]
+        )
+
+    def _faded(self, code: str, setting: Setting, span: Span) -> str:
+        """A place named long before, or for another item of a list, holds only as broadly as the document's."""
+        is_past = span.start - setting.end > _MEMORY or _NEXT_ENTRY.search(self._layout.text, setting.end, span.start)
+        return (is_past and self._focus and gazetteer().common((code, self._focus))) or code
+
     def _carried(self, span: Span) -> Tie:
         """The place last spoken of, else what the document is about."""
         previous = self.scenes.last(0, span.start)
         if previous and not self._layout.in_hashtag(span.start):
             whole = gazetteer().common(previous.codes)
             if whole and whole != CHINA and gazetteer().place(whole).precision != "sea":
-                return Tie((whole,), False, previous)
+                return Tie((self._faded(whole, previous, span),), False, previous)
             if previous.elsewhere:
                 return Tie(setting=previous)
         return Tie((self._focus,)) if self._focus else Tie()

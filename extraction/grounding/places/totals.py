@@ -3,15 +3,18 @@
 import re
 from collections.abc import Sequence
 
+from extraction.grounding.figures.quantities import FIGURE
 from extraction.grounding.places.divisions import CHINA, gazetteer
+from extraction.grounding.places.landfalls import Landfalls
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.settings import Setting
 from extraction.grounding.places.ties import Tie, Ties
-from extraction.records import Place, Span, Status
+from extraction.records import Place, Span
 
 _REACH = 200  # how far back in a sentence a word such as 全省 or 其中 still governs
 _COUNT = re.compile(
-    r"[\d一二两三四五六七八九十百千万亿数][余多]?(?:[人名户间栋元亩个座条趟列架班艘棵株处所辆台件吨顶床份家起头只死伤]|公顷|"
+    r"[\d一二两三四五六七八九十百千万亿数][余多]?(?:[人名户间栋元亩个条趟列架班艘棵株处所辆台件吨顶床份家起头只死伤]|公顷|"
+    r"座(?![（()）以]|客?车)|"
     r"[美日韩港]元|比索)|\d[万亿千]|(?:死亡?|伤|失踪|失联)\d"
 )
 _TOLL = re.compile("[死亡伤]|遇难|罹难|失[踪联]|受灾|损失")
@@ -20,11 +23,22 @@ _AND_OTHERS = re.compile(
     r"(?:在内的?|等)(?:[地省市县区]|(\d{1,3}|[两三四五六七八九十])个?(?:受灾|重点|相关)?[省市县区地州乡镇])"
 )
 _NUMERALS = dict(zip("两三四五六七八九十", range(2, 11), strict=True))
-_WHOLE = re.compile(r"(?<![安完健保日基成根])(?:[全我该本](省|自治区|市|州|县|区|港)|[全该](国))(?![域级民际])")
-_LEVELS = {"省": "province", "自治区": "province", "港": "province", "市": "city", "州": "city", "县": "county"}
+_WHOLE = re.compile(
+    r"(?<![安完健保日基成根])(?:[全我该本](省|自治区|市|州|县|区|港)|[全该](国)|其[余他]各?(?=[区县]))(?![域级民际])"
+)
+_MAY_BE_WHOLE = re.compile("[全我该本其][省自市州县区港国余他]")  # quicker to look for
+_LEVELS = {
+    "省": "province",
+    "自治区": "province",
+    "港": "province",
+    "市": "city",
+    "州": "city",
+    "县": "county",
+    "": "city",
+}
 _IN_ALL = re.compile(r"(?<!公)共(?![同产青和])|[总合]计|总[数共]|[此本这][次轮场]")
 _SO_FAR = re.compile(r"累计|截[至止]|因灾|[升增]至|统计|已(?:致|造成|导致)")
-_EARLIER = re.compile("[此之先]前|前已|曾")
+_NEXT_FIGURE = re.compile(r"[、和及](?=[\d一二两三四五六七八九十])")
 _PART = re.compile("其中|包括")
 
 
@@ -33,15 +47,15 @@ class Totals:
 
     def __init__(self, layout: Layout, ties: Ties, home: str | None) -> None:
         self._layout, self._ties, self._home = layout, ties, home
-        self._names_a_whole = bool(_WHOLE.search(layout.text))
+        self._names_a_whole = bool(_MAY_BE_WHOLE.search(layout.text))
         self._total: tuple[Span, Tie] | None = None  # the last figure before any 其中
         self._kind_of_parts: str | None = None
         self._widened: dict[Setting | None, tuple[str, ...]] = {}  # where a 全市 has moved on from a setting
-        self._passed: dict[Setting | None, Status | None] = {}  # where a cyclone did something
+        self._landfalls = Landfalls(layout, ties, home)
 
     def widen(self, span: Span, tie: Tie) -> Tie:
         if span.element == "action":
-            self._passed[tie.setting] = span.status
+            self._landfalls.passed[tie.setting] = span.status
             return tie
         text, setting = self._layout.text, tie.setting
         lead = max(self._layout.sentence(span.start).start, span.start - _REACH)
@@ -51,8 +65,12 @@ class Totals:
             tie, self._widened[setting] = whole, whole.codes
         elif setting and setting in self._widened and not tie.stated:
             tie = Tie(self._widened[setting])
+        elif own := self._respective(span, tie):
+            return own
         elif counted:
             tie = self._counted(span, tie, since)
+        elif setting in self._landfalls.passed:
+            tie = self._landfalls.beyond(span, tie, since)
         if not counted:
             return tie
         tie = self._shared(span, tie)
@@ -92,7 +110,7 @@ class Totals:
             # 4人死亡，其中广州3人: the place that follows is only a part.
             is_part = _PART.search(text, span.end, min(setting.start, span.end + _REACH))
             return self._around(span, tie) if is_part else tie
-        if setting.start in self._layout.clause(span.start) and setting not in self._passed:
+        if setting.start in self._layout.clause(span.start) and setting not in self._landfalls.passed:
             return self._with_annex(setting) or tie
         if self._total and self._kind_of_parts and self._total[0].start < setting.start and tie.stated:
             parts_are_over = span.kind != self._kind_of_parts or re.search("[；;]", text[since : span.start])
@@ -101,22 +119,23 @@ class Totals:
         is_toll = _TOLL.search(text, span.start, self._figure_end(span))
         if "当地" in text[since : span.start] or not tie.codes:
             return tie
-        if is_toll and setting in self._passed:
-            return self._storm_toll(span, tie, since)
+        if setting in self._landfalls.passed and (is_toll or _IN_ALL.search(text, since, span.end)):
+            return self._landfalls.toll(span, tie, since)
         if _IN_ALL.search(text, since, span.end) or (is_toll and _SO_FAR.search(text, since, span.end)):
             return self._in_all(span, tie, setting)
         return tie
 
-    def _storm_toll(self, span: Span, tie: Tie, since: int) -> Tie:
-        """A storm's toll is not that of the county where it came ashore, nor of a coast that it has yet to reach."""
-        later = self._ties.scenes.first(span.end, self._layout.sentence(span.start).stop)
-        if later and _is_abroad(later.codes):
-            return Tie(later.codes, True, later)
-        tops = {gazetteer().lineage(code)[-1] for code in tie.codes}
-        too_soon = self._passed[tie.setting] == "possible" or _EARLIER.search(self._layout.text, since, span.start)
-        if too_soon or len(tops) > 1 or any(gazetteer().place(top).precision == "sea" for top in tops):
-            return Tie()
-        return Tie(tuple(tops), tie.stated)
+    def _respective(self, span: Span, tie: Tie) -> Tie | None:
+        """道县、江永县分别有3人、2人死亡: each figure goes with the place of its own rank."""
+        if len(tie.codes) < 2 or not tie.setting or tie.codes != tie.setting.codes:
+            return None
+        text, clause = self._layout.text, self._layout.clause(span.start)
+        cue = text.find("分别", max(tie.setting.end, clause.start), span.end)
+        if cue < 0 or len(_NEXT_FIGURE.findall(text, cue, clause.stop)) != len(tie.codes) - 1:
+            return None
+        if _NEXT_FIGURE.search(text, span.start, span.end) or not FIGURE.search(text, span.start, span.end):
+            return None
+        return Tie((tie.codes[len(_NEXT_FIGURE.findall(text, cue, span.start + 1))],), tie.stated)
 
     def _with_annex(self, setting: Setting) -> Tie | None:
         """福建9市及平潭70万人受灾: the last name is tacked on to a whole that holds it."""
@@ -171,4 +190,4 @@ def _is_abroad(codes: Sequence[str]) -> bool:
 
 def _is_called(place: Place, word: str) -> bool:
     """A county-level city is a 市, and Guangxi a 区, whatever their level."""
-    return place.precision != "township" and (place.name.endswith(word) or place.precision == _LEVELS.get(word))
+    return place.precision != "township" and (place.name.endswith(word or "市") or place.precision == _LEVELS.get(word))

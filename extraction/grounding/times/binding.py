@@ -9,19 +9,22 @@ from msgspec import Struct
 
 from extraction.grounding.times.finding import find_phrases
 from extraction.grounding.times.layout import Layout
+from extraction.grounding.times.moments import DAY, SECOND, midnight
 from extraction.grounding.times.timeline import MEMORY, PRESENT, Stated, read_timeline
 from extraction.records import Period, Span
 
 _EVENTS = frozenset({"hazard", "impact", "response", "action"})
-_MOST_PHRASES_BACK, _MOST_CHARACTERS = 6, 400
+_MOST_PHRASES_BACK, _MOST_CHARACTERS, _HEADING = 6, 400, 24
 _SLACK = timedelta(hours=1)  # posting times and stated times are both rounded
 _CAUSING = re.compile("致|造成|引发|带来|影响|使|过后")
 _FORECASTING = re.compile("预计|预报|预测|未来")
 _BYGONE = re.compile("当年|那年|那一年|往年|曾经|历史上|上一?次|此前|以前|前期")
 _NOW = re.compile("目前|现在|如今|当前|眼下|现已")
-_NEW_SCENE = re.compile("\n|[。！？!?】] ?(?:近日|近期|连日|这几天|今年)")
+_NEW_SCENE = re.compile("\n|[。！？!?】] ?今年|近日|近期|连日来|连续[多几][日天]|这几天|前几天|日前|不久前|前段时间")
 # What is done about the “6·16”特大暴雨 is done later.
 _DATES_THE_DISASTER = re.compile('[”"]|[^，。,]{0,12}(?:发生以来|过后)')
+_MENDING = re.compile("[恢修]复|复[工课产电航运市]|抢通|重[新建开]|拨|下达|发放|捐|赔")
+_FROM_THEN = re.compile("起(?![来床飞])")
 _ALREADY_OVER = re.compile('(?:[“"「].{1,4}[”"」])?#? ?(?:过境?|离开|退去)之?后')
 
 
@@ -49,6 +52,12 @@ def date_events(text: str, spans: Sequence[Span], posted: datetime | None) -> di
     return {index: binder.dating(span) for index, span in events.items()}
 
 
+def _until_the_day_of(posted: datetime, period: Period) -> Period:
+    """Rain from the 18th to the 23rd, told of on the 20th, has only fallen until then."""
+    last = midnight(posted) + DAY - SECOND
+    return Period(period.start, last) if period.start < midnight(posted) and period.end > last else period
+
+
 class _Binder(Struct, frozen=True):
     text: str
     layout: Layout
@@ -63,6 +72,8 @@ class _Binder(Struct, frozen=True):
         if time is None or time.moment is None or _ALREADY_OVER.match(self.text, event.end):
             return _UNDATED
         period = Period(time.moment.start, time.moment.end)
+        if event.element == "hazard" and event.status == "occurred" and self.posted and time.moment.grain != "month":
+            period = _until_the_day_of(self.posted, period)
         return Dating(period, period.end if time.role == "as_of" else None, time.moment.relative)
 
     def _following(self, event: Span, after: int, earlier: Stated | None) -> Stated | None:
@@ -89,9 +100,13 @@ class _Binder(Struct, frozen=True):
             between = self.text[time.end : event.start]
             if event.element == "response" and _DATES_THE_DISASTER.match(self.text, time.end):
                 return None
+            if self._is_for_another(time, event):
+                return None
             if time.clause == clause:
                 return None if time.recalled and PRESENT.search(between) else time
-            if time.role == "aside" or not self._suits(time, event):
+            # 还记得1975年，驻马店洪水: the memory is all that the sentence has to date.
+            is_alone = self.layout.clause(time.end + 1) == clause
+            if (time.role == "aside" and not (time.recalled and is_alone)) or not self._suits(time, event):
                 continue
             if PRESENT.search(between) if time.recalled else _BYGONE.search(between):
                 return None
@@ -99,9 +114,21 @@ class _Binder(Struct, frozen=True):
                 return None
             if time.sentence == sentence:
                 return time
-            carries = time.eventful or self.layout.clause(time.end + 1) != time.clause
+            # A sentence with no event sets the scene only if it says little else: 7月19日，河南巩义。
+            is_brief = self.layout.sentence(time.end + _HEADING) != time.sentence
+            carries = time.event or (is_brief and self.layout.clause(time.end + 1) != time.clause)
             return time if carries and not _NEW_SCENE.search(between) and not self.layout.is_hashtag(clause) else None
         return None
+
+    def _is_for_another(self, time: Stated, event: Span) -> bool:
+        """The day when things were put right, or when a closure starts, is not the day of the damage."""
+        own = time.event
+        if own is None or own is event or time.role == "as_of" or event.element not in ("hazard", "impact"):
+            return False
+        if own.element == "response":
+            return own.start > time.start and _MENDING.search(self.text, own.start, own.end) is not None
+        is_elsewhere = own.element == "impact" and self.layout.clause(event.start) != time.clause
+        return is_elsewhere and own.kind != event.kind and _FROM_THEN.match(self.text, time.end) is not None
 
     def _suits(self, time: Stated, event: Span) -> bool:
         """A forecast is not for the time of its issue, nor a report for the time of a forecast."""

@@ -22,8 +22,9 @@ _FINER = {"months", "days", "hours", "clock"}
 # Seen from where a phrase ends: it is the start of a name or a figure.
 _NOT_A_TIME = re.compile(
     f"(?<=[0-9])(?:{FIGURE_ENDING})|(?<=号)(?:{NUMBERED_THING})|(?<=年)[一不]遇"
-    "|(?<![周期].)(?<=[一二三四五六七八九十])(?:水库|大桥|广场|大道|[路街村镇桥])"
+    "|(?<![周期].)(?<=[一二三四五六七八九十])(?:水库|大桥|广场|大道|[路街村镇桥])|(?<=周.)村(?![里民中])"
 )
+_ON_ITS_DAY = re.compile("(?<=登陆|过境|事发|发生|来袭|台风|暴雨)当[天日晚夜]")
 _OFF_THE_CALENDAR = re.compile("中秋|春节|清明|端午|除夕|元宵|农历|世纪|年代|[前后]$")
 
 # The first row whose patterns both match gives the role: (role, what comes before, what comes after).
@@ -32,7 +33,10 @@ _ROLES: list[tuple[Role, str, str]] = [
     ("as_of", "截[至止到][到至]?(?:北京时间|当地时间|目前)?[ ,，:：(（]?", ""),
     ("as_of", "", "为?止|的?(?:初步)?统计"),
     ("source", "", "[)）]?(?:报道|消息)|[)）]?[，,]?[^，。,；]{0,4}记者[^，。,；]{0,20}(?:获悉|了解到)"),
+    ("source", "", "[)）]?[，,]?[^，。,；]{0,10}记者[^，。,；]{0,4}(?:跟随|来到|走访|采访|探访)"),
+    ("source", "记者于?", "(?:来到|走访|采访|探访)"),
     ("yardstick", "", "以[来后][^，。,；]{0,12}?(?:最|首|第|罕见|极值|新高)|同期"),
+    ("yardstick", "", "(?<![年日])[^，。,；]{0,8}周年"),
     ("yardstick", "", "(?<=年)[^，。,；]{0,10}以来"),
     ("yardstick", "(?:纪录|极值)[^，。,；]{0,12}[(（]", ""),
     ("source", "", "[)）]?(?:称|表示|说|介绍|透露)[，,]"),
@@ -56,7 +60,9 @@ def find_phrases(text: str, spans: Sequence[Span]) -> list[Phrase]:
     for start, end in _stretches(text, spans):
         if _NOT_A_TIME.match(text, end) or text[start - 1 : start] == "第":
             continue
-        if (points := read_phrase(text[start:end])) or _OFF_THE_CALENDAR.search(text, start, end):
+        if _ON_ITS_DAY.match(text, start):  # a day that is known only by its event
+            phrases.append(Phrase(start, end, (), "scene"))
+        elif (points := read_phrase(text[start:end])) or _OFF_THE_CALENDAR.search(text, start, end):
             phrases.append(Phrase(start, end, points, _role(text, start, end)))
     return phrases
 
@@ -83,9 +89,9 @@ def _whole_end(text: str, start: int, end: int) -> int:
     """Where a phrase really ends: after the word that `end` cuts, the finer words after it, and a range's other end."""
     position = start
     for word in WORD.finditer(text, start, end + 12):
-        if word.start() >= end:
+        position = word.end() if word.start() < end else position
+        if word.end() >= end:  # looking for one word more is slow
             break
-        position = word.end()
     position = end = max(end, position)
     linked = False
     while position - start < _LONGEST and (following := WORD.match(text, position)):

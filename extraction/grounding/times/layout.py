@@ -6,7 +6,7 @@ from bisect import bisect_right
 from extraction.sentences import sentences
 
 # A comma, a colon or a space inside a number or a time is no pause.
-_PAUSE = re.compile(r"[，；;。！？!?\n【】#,:： ](?:(?<![,:： ])|(?![0-9])|(?<=[^0-9][,:：]))")
+_PAUSE = re.compile(r"[，；;。！？!?\n【】#…,:： ](?:(?<![,:： ])|(?![0-9])|(?<=[^0-9][,:：]))")
 
 
 class Layout:

@@ -81,8 +81,8 @@ _RULES: list[Rule] = [
         lambda year: {"year": read_integer(year)},
     ),
     (
-        "(?<![0-9])([0-29][0-9])年(?!一遇|[代来间])",
-        lambda year: {"year": int(year) + (1900 if year[0] == "9" else 2000)},
+        "(?<![0-9])([0-29][0-9]|[5-8][1-9])年(?!一遇|[代来间])",
+        lambda year: {"year": int(year) + (1900 if year[0] >= "5" else 2000)},
     ),
     _word("years_from_now", words.YEARS_FROM_NOW),
     _word("years_from_last", words.YEARS_FROM_LAST),
@@ -108,7 +108,10 @@ _RULES: list[Rule] = [
     _word("hours", words.PARTS_OF_DAY, "(?![早晚][些已就在点]){}"),
     (f"{LINK}|[、和及与]|(?<=[日时])一(?=[0-9])", lambda: {"link": True}),
 ]
-WORD = re.compile("|".join(f"({pattern})" for pattern, _ in _RULES))
+# No word starts with another character. Saying so spares trying every rule at every position.
+_INITIALS = "0-9零一二两三四五六七八九十几数半过最近前未今接初底末月周星礼PpU世后起开直持至到~—–―〜、和及与\\-"
+_INITIALS += "".join(sorted({word[0] for table in words.TABLES for word in table}))
+WORD = re.compile(f"(?=[{_INITIALS}])(?:{'|'.join(f'({pattern})' for pattern, _ in _RULES)})")
 
 
 def _readers() -> dict[int, tuple[slice, Callable[..., Fields]]]:

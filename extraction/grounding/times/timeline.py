@@ -34,7 +34,7 @@ class Stated(Struct, frozen=True):
     lean: Lean
     moment: Moment | None
     recalled: bool  # long before the text was written
-    eventful: bool  # its sentence holds an event
+    event: Span | None  # the one that it is most likely there for
 
 
 def read_timeline(
@@ -61,7 +61,7 @@ def read_timeline(
             if "的" in text[phrase.end : phrase.end + 4] and not (event and layout.clause(event.start) == clause):
                 role = "aside"  # 去年修的路
         recalled = bool(moment and now and now.start - moment.end > _LONG_AGO)
-        stated = Stated(phrase.start, phrase.end, sentence, clause, role, lean, moment, recalled, event is not None)
+        stated = Stated(phrase.start, phrase.end, sentence, clause, role, lean, moment, recalled, event)
         if moment and role != "aside" and not phrase.points[0].offset:
             last = stated
         if moment and now and moment.grain == "year" and moment.start <= now.start <= moment.end:

@@ -63,3 +63,15 @@ HOLIDAYS = {
     **dict.fromkeys(["国庆节当天", "国庆当天", "国庆日"], (10, 1, 1)),
 }
 HOURS_IN = {"分钟": 1 / 60, "小时": 1, "钟头": 1, "天": 24, "日": 24, "周": 168, "星期": 168, "月": 720, "年": 8766}
+
+TABLES = (
+    DAYS_FROM_TODAY,
+    DAYS_FROM_LAST,
+    YEARS_FROM_NOW,
+    YEARS_FROM_LAST,
+    STEPS,
+    PARTS_OF_DAY,
+    PARTS_OF_MONTH,
+    PARTS_OF_YEAR,
+    HOLIDAYS,
+)

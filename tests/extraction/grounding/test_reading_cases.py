@@ -30,6 +30,9 @@ def quote(read, index):
         ("[18日晚9点到20日早上6点:time]连降[暴雨:Rainstorm]", "2022-06-18 21:00", "2022-06-20 06:00"),
         ("[前天夜里十一点钟:time]突发[山洪:FlashFlood]", "2022-06-19 23:00", "2022-06-19 23:00"),
         ("[30日:time]发生[滑坡:Landslide]", "2022-05-30 00:00", "2022-05-30 23:59"),
+        ("还记得[1996年:time]，村里发[洪水:Flood]", "1996-01-01 00:00", "1996-12-31 23:59"),
+        ("[63年:time]的[洪水:Flood]", "1963-01-01 00:00", "1963-12-31 23:59"),
+        ("[19日至24日:time]连降[暴雨:Rainstorm]", "2022-06-19 00:00", "2022-06-21 23:59"),
         ("[12月30日:time]下过[暴雨:Rainstorm]", "2021-12-30 00:00", "2021-12-30 23:59"),
         ("预计[1日:time]有[暴雨:Rainstorm?]", "2022-07-01 00:00", "2022-07-01 23:59"),
         ("[6月19日:time]，[五一:time]水库[泄洪:Control]", "2022-06-19 00:00", "2022-06-19 23:59"),
@@ -48,6 +51,14 @@ def test_times(marked, start, end):
     "marked",
     [
         "[4/5:time]G[信号中断:CommOutage]",
+        "[20日:time]全线[恢复通车:Recovery]。这场雨造成[两处塌方:Landslide]",
+        "[20日:time]省里[下拨救灾资金:Supplies]，用于[受损道路:TrafficDamage]",
+        "[昨天:time]油站排起长队。台风登陆[当天:time]，不少[油站停业:Suspension]",
+        "渡口[20日18时:time]起[停航:Suspension]，岛上[香蕉倒伏:CropLoss]",
+        "[20日:time]，记者来到村里，看到不少[房屋倒塌:BuildingDamage]",
+        "水库[今天:time][泄洪:Control]。连日来，各地都有[降雨:Rainstorm]",
+        "[12日:time]，本市入选了今年第二批全国文明旅游示范城市的候选名单。如今遍地[倒树:TreeFall]",
+        "“[6·15:time]”洪灾一周年，村子[重建:Recovery]好了",
         "刷新了原纪录（[1983-06-17:time]）的[降雨:Rainstorm]",
         "“[5·27:time]”特大暴雨发生以来，当地加紧[重建:Recovery]",
     ],
@@ -134,6 +145,20 @@ def test_people_who_are_helped_are_counted_by_the_help_too(marked, properties):
         ("全市没有一座[水库垮坝:WaterWorksDamage]", "negated"),
         ("老人险些[被冲走:Casualty]", "negated"),
         ("[最高水位31.2米:Flood]，低于警戒水位", "negated"),
+        ("孩子差点被门前的急流[卷走:Casualty]", "negated"),
+        ("未造成[伤亡:Casualty]和[房屋倒塌:BuildingDamage]，但导致[停电:PowerOutage]", "negated negated occurred"),
+        ("好在未造成[交通堵塞:TrafficDamage?]", "negated"),
+        ("物业没有安排专人[值守:Prevention]", "negated"),
+        ("水太深，无法及时[抢修:Repair]", "negated"),
+        ("这里是易[积水:Waterlogging]路段", "possible"),
+        ("有下列情形即启动：[农田受淹:CropLoss]", "possible"),
+        ("老桥有[垮塌:BuildingDamage]风险", "possible"),
+        ("锯掉枯枝，避免[砸伤行人:Casualty]", "possible"),
+        ("车站做了[列车停运:Suspension]应急演练", "possible"),
+        ("【我镇举办防汛演练】干部带着[群众转移:Relocation]", "possible"),
+        ("桥下[积水:Waterlogging]已排除", "ended"),
+        ("[今明两天:time]全省多[雷雨:Rainstorm]", "possible"),
+        ("[今天:time]全省多[雷雨:Rainstorm]", "occurred"),
     ],
 )
 def test_statuses(marked, statuses):
@@ -156,6 +181,21 @@ def test_statuses(marked, statuses):
         ("高温退场，启动[防汛Ⅳ级应急响应:Activation]", True),
         ("发布[高温橙色预警:Warning]", False),
         ("发布[暴雨橙色预警:Warning]", True),
+        ("今天是[特大暴雨:Rainstorm]三周年", False),
+        ("闸前[水位12.4米:Flood]，水势平稳", False),
+        ("闸前[水位12.4米:Flood]，已超警戒", True),
+        ("入库[流量300立方米每秒:Flood]", False),
+        ("湖面[风力2级:Gale]", False),
+        ("湖面[风力12级:Gale]", True),
+        ("各镇落实[预警:Warning]措施", False),
+        ("各镇都收到了[预警:Warning]", True),
+        ("居民希望尽早[清淤:Repair]", False),
+        ("县长到村里询问[重建:Recovery]的进展", False),
+        ("按照上级要求，连夜[清淤:Repair]", True),
+        ("两车追尾，现已[恢复通行:Recovery]", False),
+        ("雨中两车追尾，现已[恢复通行:Recovery]", True),
+        ("文明创建，" * 30 + "雨天有[积水:Waterlogging]。" + "垃圾分类，" * 40 + "逐户[检查:Prevention]", False),
+        ("[暴雨:Rainstorm]来袭。" + "东街西街、" * 60 + "均已[封路:Control]", True),
     ],
 )
 def test_memories_habits_and_other_weather_are_no_evidence(marked, is_evidence):
@@ -194,11 +234,27 @@ def test_causes_are_followed_across_sentences_and_in_both_orders(marked, expecte
         ("[抢修:Repair]由[县供电局:org]负责", "县供电局", None),
         ("[省防指:org]将[Ⅲ级应急响应:Activation]提升至Ⅱ级", "省防指", "Ⅱ级"),
         ("[暴雨红色预警信号:Warning]降级为黄色", None, "黄色"),
+        ("[泉州市防:org]指启动[Ⅱ级响应:Activation]", "泉州市防指", "Ⅱ级"),
+        ("[天文台:org]发出八号东北[烈风或暴风信号:Warning]", "天文台", "8号"),
+        ("[市气象台:org]说雨停了，大桥[重新开放:Recovery]", None, None),
     ],
 )
 def test_a_response_has_its_actor_and_its_new_level(marked, actor, level):
     [mention] = mentions(marked)
     assert (mention.organization, mention.level) == (actor, level)
+
+
+@pytest.mark.parametrize(
+    ("marked", "recalled"),
+    [
+        ("[山竹:name]走了。再看[台风:Typhoon]“[云娜:name]”“[海棠:name]”", {"山竹": False, "云娜": True, "海棠": True}),
+        ("[天鸽:name]和[杨柳:name]谁更强", {"天鸽": True, "杨柳": False}),
+        ("“[拉尼娜:name]”让[台风:Typhoon]偏多", {}),
+    ],
+)
+def test_a_storm_listed_with_a_bygone_one_is_bygone_unless_it_is_the_subject(marked, recalled):
+    posted = "2018-09-18 08:00" if "山竹" in marked else POSTED
+    assert {storm.name: storm.recalled for storm in record(posted, marked).reading.storms} == recalled
 
 
 PIECES = """

@@ -1,0 +1,31 @@
+"""Events of another subject, in a text that only touches on weather: a road accident, a drive to sort rubbish."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from extraction.grounding.passage import Passage
+
+OF_A_DISASTER = re.compile("[雨洪汛涝灾淹]|台风|水毁|被困|救援")
+_OTHER_CAUSE = re.compile("交通事故|车祸|追尾|自燃|火灾|爆炸|地震|机械故障|故障[客货轿小]车|因[^，。,]{0,8}施工")
+_FLOODING = re.compile("[洪汛涝灾淹]")
+_WEATHER = re.compile("[雨洪汛涝灾淹风水]")
+_SHORT, _HEADLINE, _FAR = 200, 100, 150
+
+
+def off_subject(passage: Passage) -> Iterator[int]:
+    """A short post may leave the storm unsaid. A long one opens with it, or else tells of weather only in part."""
+    text, spans = passage.text, passage.spans
+    weather = [span.start for span in spans if span.element in ("hazard", "name")]
+    is_on_subject = len(text) <= _SHORT or bool(weather and weather[0] < _HEADLINE)
+    if not (is_on_subject or OF_A_DISASTER.search(text, 0, _HEADLINE)):
+        wet = sorted([*weather, *(word.start() for word in _FLOODING.finditer(text))])
+        for index, span in enumerate(spans):
+            if span.kind and bisect_left(wet, span.start - _FAR) == bisect_left(wet, span.end + _FAR):
+                yield index
+    if _OTHER_CAUSE.search(text):
+        for start, indexes in passage.sentences:
+            end = spans[indexes[-1]].end
+            is_explained = _OTHER_CAUSE.search(text, start, end) and not _WEATHER.search(text, start, end)
+            if is_explained and bisect_left(weather, start - _HEADLINE // 2) == bisect_left(weather, end):
+                yield from indexes
