@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from threading import Event
 from typing import TYPE_CHECKING
 
@@ -11,10 +10,10 @@ from msgspec import Struct
 from extraction.workers.cluster import workers_at
 from extraction.workers.job import Workers
 from kg.stores.embedded import EmbeddedStore
-from kg.stores.neo4j_uris import UnreachableError
-from kg.watching import followed
 from kg.watching.arrival import Arrival
+from kg.watching.followed import RETRY_SECONDS
 from kg.watching.inbox import Inbox
+from kg.watching.mirror import Mirror
 from kg.workspace.folder import Folder
 from kg.workspace.summary import Summary
 from ontology.errors import StormChainError
@@ -34,42 +33,13 @@ class Update(Struct, frozen=True, omit_defaults=True):
     problems: list[str] = []
 
 
-class _Step:
-    """Work that can fail for a while: the disk is full, the lock is held, or a server is away."""
-
-    def __init__(self) -> None:
-        self.problem: str | None = None
-        self._retry = 0.0
-
-    def is_due(self) -> bool:
-        return time.monotonic() >= self._retry
-
-    @contextmanager
-    def outlasting(self, *errors: type[Exception]) -> Iterator[None]:
-        try:
-            yield
-        except errors as error:
-            self.problem, self._retry = str(error), time.monotonic() + followed.RETRY_SECONDS
-        else:
-            self.problem = None
-
-
 class Watch:
     """It holds the writer's lock only while it builds, so corrections and other builds can come in between."""
 
-    def __init__(
-        self,
-        folder: Folder,
-        inbox: Inbox,
-        build: Callable[..., Summary],
-        load: "Callable[..., Changes] | None",
-        *,
-        replace: bool,
-    ) -> None:
-        self._folder, self._inbox, self._build, self._load, self._replace = folder, inbox, build, load, replace
-        self._building, self._loading = _Step(), _Step()
+    def __init__(self, folder: Folder, inbox: Inbox, build: Callable[..., Summary], mirror: Mirror | None) -> None:
+        self._folder, self._inbox, self._build, self._mirror = folder, inbox, build, mirror
         self._arrival = Arrival()
-        self._loaded: str | None = None  # the version of the graph that Neo4j has
+        self._problem: str | None = None
         self._told: list[str] = []
 
     def updates(self, stop: Event, ray: str | None) -> Iterator[Update]:
@@ -78,43 +48,44 @@ class Watch:
             with self._folder.writing():  # a workspace that cannot be used is no passing problem
                 pass
             while not stop.is_set():
-                began = time.monotonic()
-                self._arrival = self._arrival or self._inbox.look()  # until a build succeeds, the files keep the rest
-                looking = 0 if self._arrival else time.monotonic() - began
-                yield from self._catch_up(workers, last=False)
-                # Not `stop.wait`, whose lock a signal's handler could find taken by its own thread.
-                time.sleep(max(POLL_SECONDS, _REST_AFTER_LOOKING * looking))
-            if self._arrival:
-                yield Update(self._built(workers))
+                summary, rest = self._turn(workers)
+                yield from self._news(summary, self._mirror.poll() if self._mirror else None)
+                time.sleep(rest)  # `stop.wait` takes a lock, on which a signal's handler could then wait for ever
+            yield from self._news(self._built(workers))
             self._arrival = self._inbox.look(last=True)
-            yield from self._catch_up(workers, last=True)
+            yield from self._news(self._built(workers))
+        if self._mirror:
+            yield from self._news(changes=self._mirror.wait())
+            yield from self._news(changes=self._mirror.catch_up())
 
-    def _catch_up(self, workers: Workers, *, last: bool) -> Iterator[Update]:
-        summary = changes = None
-        passing = () if last else (StormChainError, OSError)
-        if self._arrival and (last or self._building.is_due()):
-            with self._building.outlasting(*passing):
-                summary = self._built(workers)
-        yield from self._news(summary=summary)
-        if self._load and (last or self._loading.is_due()):
-            # A wrong password at the start is the user's to mend.
-            with self._loading.outlasting(*(passing if last or self._loaded else [UnreachableError])):
-                if self._folder.has_graph() and (version := self._folder.store().version()) != self._loaded:
-                    changes, self._loaded = self._load(replace=self._replace and not self._loaded), version
-        yield from self._news(changes=changes)
+    def _turn(self, workers: Workers) -> tuple[Summary | None, float]:
+        """The summary of any build, and the seconds until the next turn."""
+        began = time.monotonic()
+        self._arrival = self._arrival or self._inbox.look()  # until a build succeeds, the files keep the rest
+        rest = POLL_SECONDS if self._arrival else max(POLL_SECONDS, _REST_AFTER_LOOKING * (time.monotonic() - began))
+        try:
+            return self._built(workers), rest
+        except (StormChainError, OSError) as error:  # the lock is held, or the disk is full
+            self._problem = str(error)
+            return None, RETRY_SECONDS
 
-    def _built(self, workers: Workers) -> Summary:
-        arrival, store = self._arrival, EmbeddedStore(self._folder.graph_file)
+    def _built(self, workers: Workers) -> Summary | None:
+        if not (arrival := self._arrival):
+            return None
+        store = EmbeddedStore(self._folder.graph_file)
         with self._folder.writing() as records:
             arrival.mark_ends(records)
             withdrawn = arrival.superseded(records, self._inbox.is_outdated)
             summary = self._build(arrival.rows(records), records, store, withdrawn=withdrawn, workers=workers)
-        self._arrival = Arrival()
+        self._arrival, self._problem = Arrival(), None
         return arrival.without_reminders(summary)
 
-    def _news(self, *, summary: Summary | None = None, changes: "Changes | None" = None) -> Iterator[Update]:
+    def _news(self, summary: Summary | None = None, changes: "Changes | None" = None) -> Iterator[Update]:
         """A problem is told once, and again only if it has cleared in between."""
-        standing = [*self._inbox.problems, *filter(None, (self._building.problem, self._loading.problem))]
+        standing = [
+            *self._inbox.problems,
+            *filter(None, (self._problem, self._mirror.problem if self._mirror else None)),
+        ]
         problems, self._told = [problem for problem in standing if problem not in self._told], standing
         if summary or changes or problems:
             yield Update(summary, changes, problems)

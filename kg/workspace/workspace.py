@@ -133,6 +133,7 @@ class Workspace:
         It works while it is iterated. Setting `stop` ends it after a last look. The rest is as in `add`.
         """
         from kg.watching.inbox import Inbox
+        from kg.watching.mirror import Mirror
         from kg.watching.watch import Watch
         from kg.workspace.building import build
         from kg.workspace.readings import load_tagger
@@ -142,8 +143,8 @@ class Workspace:
         building = partial(build, disaster=disaster and disaster.strip(), tagger=tagger, progress=progress)
         if neo4j:
             check_uri(neo4j)
-        loading = partial(self.load_neo4j, neo4j) if neo4j else None
-        return Watch(self._folder, inbox, building, loading, replace=replace).updates(stop or Event(), ray)
+        mirror = Mirror(self._folder, partial(self.load_neo4j, neo4j), replace=replace) if neo4j else None
+        return Watch(self._folder, inbox, building, mirror).updates(stop or Event(), ray)
 
     def files(self) -> frozenset[str | None]:
         """The names of the files that the texts came from."""

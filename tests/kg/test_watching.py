@@ -1,6 +1,7 @@
 """A watch ends in the graph of one build, and reads no half row on the way."""
 
 import json
+import threading
 from threading import Event
 from unittest.mock import patch
 
@@ -31,7 +32,7 @@ class Watched:
         self.root, self.inbox, self.workspace = root, root / "inbox", Workspace(root / "inbox" / "workspace")
         self.inbox.mkdir()
         self.now, self.script, self.updates = 1000.0, iter(()), []
-        for module in ("followed", "watch"):
+        for module in ("followed", "mirror", "watch"):
             monkeypatch.setattr(f"kg.watching.{module}.time", self)
 
     def monotonic(self):
@@ -41,6 +42,9 @@ class Watched:
         return max(path.stat().st_mtime for path in self.inbox.rglob("*"))
 
     def sleep(self, seconds):
+        for thread in threading.enumerate():
+            if "_load_for" in thread.name:
+                thread.join()
         self.now += seconds
         if self.now >= self._until:
             if (pause := next(self.script, None)) is None:
@@ -235,7 +239,7 @@ def test_neo4j_follows_builds_and_removals_and_catches_up_after_being_away(watch
             yield 8
         assert watched.texts() == texts(3)
         away.clear()
-        yield 6
+        yield 7
         watched.workspace.texts.remove(posts=["0"])
         yield 1
 
