@@ -35,10 +35,12 @@ class _Folds(dict[int, str]):
             folded = "\n" if char in "\n\r" else " "
         else:
             folded = self._simplify(_RADICALS.get(char) or _VARIANTS.get(char) or unicodedata.normalize("NFKC", char))
+        if len(folded) != 1 or folded > "\uffff":  # few fonts have those simplified forms
+            folded = char
         if "一" <= char <= "鿿" and folded != char:
             self.traditional.add(char)
-        self[code] = folded if len(folded) == 1 else char
-        return self[code]
+        self[code] = folded
+        return folded
 
 
 _FOLDS = _Folds()
