@@ -1,12 +1,12 @@
 """A source on its way through a derivation, with what has been decided for it so far."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from extraction.records import CycloneState, Mention, Period
 from kg.disasters.disaster import Cyclone, Part
 from kg.fusion.event import Alert, EventKey
-from kg.polls.votes import voter_of
+from kg.polls.votes import Voter
 from kg.sources import Source
 from kg.timing import happened, is_upper_bound, stated_period
 
@@ -39,25 +39,27 @@ class Statement:
     refusal: tuple[str, str, str] | None  # the gate's reason, and the two classes
 
 
+@dataclass(eq=False, slots=True)
 class Case:
-    def __init__(self, source: Source) -> None:
-        self.source, self.voter = source, voter_of(source)
-        self.groups: list[str] = []  # the names of those that hold its votes
-        self.subject: Cyclone | None = None  # the cyclone that its first name means
-        self.parts: list[Part] = []
-        self.states: tuple[tuple[CycloneState, str], ...] = ()  # each with the key of the state that it reports
-        self.statements: tuple[Statement, ...] = ()
+    source: Source
+    voter: Voter
+    groups: list[str] = field(default_factory=list)  # the names of those that hold its votes
+    subject: Cyclone | None = None  # the cyclone that its first name means
+    parts: Sequence[Part] = ()  # until they are filed for good, and give way to the next three
+    disasters: tuple[str, ...] = ()
+    told: tuple[Told, ...] = ()
+    course: tuple[tuple[str, CycloneState], ...] = ()  # each under a disaster
+    states: tuple[tuple[int, str], ...] = ()  # the span that reports each fused state, with its key
+    statements: tuple[Statement, ...] = ()
 
-    @cached_property
-    def disasters(self) -> tuple[str, ...]:
-        """Read it, and `told`, only once the parts are filed for good."""
-        return tuple(dict.fromkeys(part.disaster for part in self.parts))
-
-    @cached_property
-    def told(self) -> list[Told]:
-        return [
-            Told(part.disaster, mention, happened(mention), period, bool(period) and not is_upper_bound(mention))
-            for part in self.parts
-            for mention in part.mentions
-            for period in [stated_period(mention)]
-        ]
+    def file(self, parts: Sequence[Part]) -> None:
+        self.parts, self.disasters = (), tuple(dict.fromkeys([part.disaster for part in parts]))
+        self.course = tuple([(part.disaster, state) for part in parts for state in part.states])
+        self.told = tuple(
+            [
+                Told(part.disaster, mention, happened(mention), period, bool(period) and not is_upper_bound(mention))
+                for part in parts
+                for mention in part.mentions
+                for period in [stated_period(mention)]
+            ]
+        )

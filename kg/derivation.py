@@ -3,7 +3,7 @@
 A derivation does only what follows from the changes since the last. With nothing kept, that is everything.
 """
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,7 +11,6 @@ import apsw
 
 from extraction.grounding.grounder import Grounder
 from kg.assembly.pieces import Pieces
-from kg.case import Case
 from kg.corrections.corrector import Corrector
 from kg.corrections.disasters import Regrouping
 from kg.disasters.cyclones import Storms
@@ -34,14 +33,12 @@ from kg.sources import Shelf, Source, Sources
 
 
 class Derived(NamedTuple):
-    """The counts are of the whole graph, and `cases` are only those that were read again."""
-
     kept: int
     copies: int
     unfiled: int
     totals: Totals
     corrector: Corrector
-    cases: Collection[Case]
+    reread: int  # how many sources this derivation had to read
 
 
 def derive(db: apsw.Connection, shelf: Shelf, knowledge: Knowledge, patch: Patch, *, opinion: bool = True) -> Derived:
@@ -77,9 +74,8 @@ def derive(db: apsw.Connection, shelf: Shelf, knowledge: Knowledge, patch: Patch
         uncorrected.forget()
     del uncorrected
 
-    edited = Memo(db, "edited", dict[str, None])
-    edited.now = dict.fromkeys(corrector.edited)
-    edited.save()
+    edited = Memo(db, "edited", dict[str, bool])
+    edited.save(dict.fromkeys(corrector.edited, True))
     election = Election(db, "corrected", corrected)
     election.withdraw(gone)
     election.call([*changed, *corrector.anchored, *edited.before, *edited.now])
@@ -88,8 +84,10 @@ def derive(db: apsw.Connection, shelf: Shelf, knowledge: Knowledge, patch: Patch
     narration = Narration(db, Pieces(patch, knowledge.atlas, knowledge.mask), knowledge.schema)
     totals = narration.tell(election, disasters, corrector, outdated)
     election.close()
+    corrector.note_unlinked(election.cases.values())
+    reread = len(election.cases)
     narration.write(election.cases, gone, OpinionGraph(db, knowledge.opinion) if opinion else None, patch)
-    return Derived(*sources.counts(), unfiled.count, totals, corrector, election.cases.values())
+    return Derived(*sources.counts(), unfiled.count, totals, corrector, reread)
 
 
 def derive_in_memory(shelf: Shelf, knowledge: Knowledge, *, opinion: bool = True) -> tuple[Graph, Derived]:

@@ -37,27 +37,26 @@ class Stale(NamedTuple):
 
     everything: bool
     classes: set[str]  # whose events must be written again
-    documents: set[str]  # whose sources must be read again
+    documents: list[str]  # whose sources must be read again
 
 
 def stale(knowledge: Knowledge, db: apsw.Connection) -> Stale:
     """What the knowledge has changed since the last call."""
     schema, opinion = knowledge.schema, knowledge.opinion
     regroupings = [c.action for c in knowledge.corrections if isinstance(c.action, Rename | Merge | Split)]
-    general = knowledge.masked, knowledge.atlas.fingerprint, opinion.accounts, sorted(schema.asset_endings.items())
+    assets = sorted(schema.asset_endings.items())
+    general = knowledge.masked, knowledge.atlas.fingerprint, opinion.accounts, assets, regroupings
     kinds = schema.classes.items()
     # What a source's ballots read of its own classes. A class comes or goes only with a change in the readings.
     traits = {name: (kind.ancestors, kind.properties, kind.own, is_wet(name, schema)) for name, kind in kinds}
-    common = _compared(db, "traits", traits | {"": (general, regroupings)})
-    classes = _compared(db, "classes", {name: (kind.label_zh, kind.wordings) for name, kind in kinds})
-    added = (knowledge.sightings, opinion.keywords, opinion.events)
-    documents = _compared(db, "documents", {key: [each.get(key) for each in added] for key in set[str]().union(*added)})
-    everything = any(name in common.before and name in common.now for name in common.changed())
-    return Stale(everything, set(classes.changed()), set(documents.changed()))
+    common = Memo(db, "traits", dict[str, str])
+    everything = not (common.before.keys() & {"", *traits}).isdisjoint(common.save(_digests(traits | {"": general})))
+    wordings = {name: (kind.label_zh, kind.wordings) for name, kind in kinds}
+    classes = Memo(db, "wordings", dict[str, str]).save(_digests(wordings))
+    given = (knowledge.sightings, opinion.keywords, opinion.events)
+    added = {key: [each.get(key) for each in given] for key in set[str]().union(*given)}
+    return Stale(everything, set(classes), Memo(db, "added", dict[str, str]).save(_digests(added)))
 
 
-def _compared(db: apsw.Connection, name: str, values: Mapping[str, object]) -> Memo[str]:
-    memo = Memo(db, name, dict[str, str])
-    memo.now = {key: content_id(value) for key, value in values.items()}
-    memo.save()
-    return memo
+def _digests(values: Mapping[str, object]) -> dict[str, str]:
+    return {key: content_id(value) for key, value in values.items()}

@@ -46,19 +46,20 @@ class Narration:
         self._events = Memo(db, "events", dict[str, Event])
 
     def tell(self, election: Election, disasters: Sequence[Disaster], corrector: Corrector, stale: Stale) -> Totals:
-        self._tell_stories(election, {disaster.id: disaster for disaster in disasters}, stale)
-        self._fuse(election, corrector, stale)
+        retold = self._tell_stories(election, {disaster.id: disaster for disaster in disasters}, stale)
+        self._fuse(election, retold, corrector, stale)
         links = self._link(election, {d.id: d.brought_by.id for d in disasters if d.brought_by}, corrector)
         election.hold(refusals := Refusals(self._schema, self._pieces.mask), again=[None])
         return Totals(len(self._stories.now), len(self._events.now), links[True], links[False], refusals.rejects)
 
-    def write(self, cases: Mapping[str, Case], gone: Iterable[str], opinion: OpinionGraph | None, patch: Patch) -> None:
-        """The sources' pieces and the disasters', which opinion is drawn from."""
+    def write(self, cases: dict[str, Case], gone: Iterable[str], opinion: OpinionGraph | None, patch: Patch) -> None:
+        """The sources' pieces and the disasters', which opinion is drawn from. It empties `cases`, to save memory."""
         for key in gone:
             self._pieces.put("source", key, None)
             if opinion:
                 opinion.forget(key)
-        for key, case in cases.items():
+        for key in list(cases):
+            case = cases.pop(key)
             piece = source_piece(case, self._pieces, opinion.voice if opinion else lambda document: None)
             self._pieces.put("source", key, piece)
             if opinion:
@@ -71,7 +72,9 @@ class Narration:
             opinion.write(disasters, patch)
         self._pieces.put("disasters", "", disasters)
 
-    def _tell_stories(self, election: Election, disasters: Mapping[str, Disaster], stale: Stale) -> None:
+    def _tell_stories(self, election: Election, disasters: Mapping[str, Disaster], stale: Stale) -> list[str]:
+        """Returns the ids of those that were told again."""
+
         def publish(id_: str, story: Story | None, states: list[State]) -> None:
             self._stories.set(id_, story)
             self._pieces.put("course", content_id(id_), course_piece(id_, states, self._pieces) if states else None)
@@ -82,9 +85,9 @@ class Narration:
             id_ for id_ in ids if stale.everything or content_id(before.get(id_)) != content_id(disasters.get(id_))
         ]
         election.hold(Telling(disasters, self._schema, publish), again)
-        self._stories.save()
+        return self._stories.save()
 
-    def _fuse(self, election: Election, corrector: Corrector, stale: Stale) -> None:
+    def _fuse(self, election: Election, retold: list[str], corrector: Corrector, stale: Stale) -> None:
         def publish(key: EventKey, fused: Fused | None) -> None:
             id_ = fused.event.id if fused else key.id
             self._events.set(id_, fused.event if fused and key.status == "occurred" else None)
@@ -92,9 +95,8 @@ class Narration:
 
         amendments = corrector.amendments([election.cases[key] for key in corrector.anchored])
         amended = Memo(self._db, "amended", dict[str, EventKey])
-        amended.now = {key.id: key for key in (*amendments.rejected, *amendments.figures)}
-        amended.save()
-        before, now, retold = self._stories.before, self._stories.now, self._stories.changed()
+        amended.save({key.id: key for key in (*amendments.rejected, *amendments.figures)})
+        before, now = self._stories.before, self._stories.now
         fusion = Fusion(now, amendments, self._schema, publish)
         again = [*amended.before.values(), *amended.now.values(), *(EventKey(id_, CYCLONE) for id_ in retold)]
         shifted = {id_ for id_ in retold if id_ in before and id_ in now and before[id_].strike != now[id_].strike}
@@ -108,9 +110,6 @@ class Narration:
         """How many links are stated, and how many are not."""
         gate = Gate(self._schema, bringers, {(cause.id, effect.id) for cause, effect in corrector.rejected_links})
         election.hold(Linking(self._events.now, bringers, gate, self._schema), again=[None])
-        links = Memo(self._db, "links", dict[str, list[Link]])
-        links.now = gate.links
-        for effect in links.changed():
+        for effect in Memo(self._db, "links", dict[str, list[Link]]).save(gate.links):
             self._pieces.put("links", effect, links_piece(effect, gate.links[effect]) if effect in gate.links else None)
-        links.save()
         return Counter([link.sources > 0 for own in gate.links.values() for link in own])

@@ -67,7 +67,7 @@ def _citations(draft: Draft, case: Case, text: str) -> None:
             occurred = told.happened or told.mention.kind == CYCLONE
             cited.setdefault(("REPORTS" if occurred else "STATES", told.reports), told.mention.span)
     figures = [(told.mention.span, figure) for told in case.told for figure in told.figures]
-    for span, target in sorted([*figures, *((state.span, target) for state, target in case.states)]):
+    for span, target in sorted([*figures, *case.states]):
         cited.setdefault(("STATES", target), span)
     for (kind, target), span in cited.items():
         start, end = spans[span].start, spans[span].end

@@ -31,6 +31,7 @@ class Corrector:
         self.regroupings = {n: a for n, a in actions.items() if isinstance(a, Rename | Merge | Split)}
         self.edited: dict[str, tuple[Source, Source]] = {}  # before and after
         self.rejected_links: set[tuple[EventKey, EventKey]] = set()
+        self.unlinked: dict[str, tuple[Source, set[tuple[int, int]]]] = {}  # with the spans that state those links
         self.lapsed: dict[int, str] = {}
 
     def edit(self, uncorrected: Election) -> None:
@@ -84,6 +85,11 @@ class Corrector:
             if target.whole:
                 shown[event].append(partial(_show, name=name, value=value, seen=self.spans.sources(target.anchors)))
         return Amendments(rejected, shown)
+
+    def note_unlinked(self, cases: Iterable[Case]) -> None:
+        for case in cases if self.rejected_links else ():
+            if spans := {said.spans for said in case.statements if said.refusal and said.refusal[0] == "rejected"}:
+                self.unlinked[case.source.kept.key] = case.source, spans
 
     @contextmanager
     def applying(self, number: int) -> Iterator[None]:

@@ -33,7 +33,10 @@ class Share(Ballot, frozen=True):
 
 
 class Regrouping(Poll[Part, None, Share, str]):
-    """It changes the disasters in place. The `anchored` cases find one again if its id has changed."""
+    """The last step of filing. It changes the disasters in place.
+
+    The `anchored` cases find one again if its id has changed.
+    """
 
     def __init__(self, disasters: list[Disaster], corrector: "Corrector", anchored: list[Case]) -> None:
         self.disasters, self._corrector, self._anchored = disasters, corrector, anchored
@@ -65,8 +68,8 @@ class Regrouping(Poll[Part, None, Share, str]):
         return {share: disaster.id for disaster in self.disasters for share in self._shares[disaster]}
 
     def inform(self, case: Case, answers: list[tuple[Part, str | None]]) -> None:
-        if answers:
-            case.parts = [dataclasses.replace(piece, disaster=disaster) for piece, disaster in answers if disaster]
+        moved = [dataclasses.replace(piece, disaster=disaster) for piece, disaster in answers if disaster]
+        case.file(moved if self._actions else case.parts)
 
     def _pieces(self, part: Part, home: Place | None) -> dict[tuple[str, ...], Part]:
         """A cyclone lies in no one place, so it and its states are inside none."""

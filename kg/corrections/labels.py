@@ -1,30 +1,25 @@
 """The texts whose spans or causes were corrected, as rows that `stormchain train` takes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
 from extraction.labelling.labelled import Labelled
 from extraction.records import Mention, Span
-from kg.case import Case
 from kg.corrections.corrector import Corrector
+from kg.polls.votes import voter_of
 from kg.sources import Source
 from ontology.owl import load_schema
 from ontology.schema import Schema
 
 
-def corrected_labels(
-    cases: Iterable[Case], corrector: Corrector, schema: Schema, mask: Callable[[str], str]
-) -> Iterator[Labelled]:
+def corrected_labels(corrector: Corrector, schema: Schema, mask: Callable[[str], str]) -> Iterator[Labelled]:
     """All that the user left alone in such a text is labelled as it was read."""
-    for case in sorted(cases, key=lambda case: case.voter):
-        before, after = corrector.edited.get(case.source.kept.key, (case.source, case.source))
+    touched = {key: (source, source) for key, (source, _) in corrector.unlinked.items()} | corrector.edited
+    for key, (before, after) in sorted(touched.items(), key=lambda item: voter_of(item[1][0])):
         spans = dict(enumerate(before.reading.spans)) if after is before else _spans(before, after, schema)
-        events = [(told.event, told.mention.span) for told in case.told] if corrector.rejected_links else []
-        unlinked = {
-            (a, b) for cause, a in events for effect, b in events if (cause, effect) in corrector.rejected_links
-        }
+        _, unlinked = corrector.unlinked.get(key, (before, ()))
         causes_left = [pair for pair in before.reading.causes if pair not in unlinked]
         if (tuple(spans.values()), tuple(causes_left)) != (before.reading.spans, before.reading.causes):
             taught = {n: known for n, span in spans.items() if (known := _for_the_tagger(span, schema))}

@@ -138,7 +138,7 @@ class Unfiled(Poll[None, None, None, None]):
     count = 0
 
     def ballots(self, case: Case) -> list[tuple[None, None, None]]:
-        return [] if case.parts or case.source.kept.document.quoted else [(None, None, None)]
+        return [] if case.disasters or case.source.kept.document.quoted else [(None, None, None)]
 
     def decide(self, group: None, votes: Votes[None]) -> dict[None, None]:
         self.count = len(votes.get(None, ()))

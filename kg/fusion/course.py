@@ -1,7 +1,6 @@
 """Fuse what the texts say of a cyclone's states into its course, with the forecasts apart."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -39,17 +38,16 @@ class _Step:
             self.places[above_township(report.said.place)] += len(report.voters)
 
 
-def observations(states: Iterable[CycloneState], source: Source) -> Iterator[tuple[CycloneState, Observation]]:
-    """Those that say something of a course, at a time narrow enough."""
-    for said in states:
-        telling = said.action not in _VAGUE_ACTIONS or said.place or said.point or said.measures
-        if not (telling and (period := stated_period(said))):
-            continue
-        bare, length = replace(said, span=0, storm=None, time=None, relative_time=False), period.end - period.start
-        if happened(said) and length <= _LONGEST_STATE:
-            yield said, Observation(bare, period, None)
-        elif said.status == "possible" and length <= _LONGEST_FORECAST and (source.time or period.end) <= period.end:
-            yield said, Observation(bare, period, source.time and source.time.date())
+def observation(said: CycloneState, source: Source) -> Observation | None:
+    """If it says something of a course, at a time narrow enough."""
+    telling = said.action not in _VAGUE_ACTIONS or said.place or said.point or said.measures
+    if not (telling and (period := stated_period(said))):
+        return None
+    bare, length = replace(said, span=0, storm=None, time=None, relative_time=False), period.end - period.start
+    if happened(said):
+        return Observation(bare, period, None) if length <= _LONGEST_STATE else None
+    ahead = said.status == "possible" and length <= _LONGEST_FORECAST and (source.time or period.end) <= period.end
+    return Observation(bare, period, source.time.date() if source.time else None) if ahead else None
 
 
 def course(disaster: Disaster, reports: list[Report]) -> list[State]:

@@ -7,10 +7,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from extraction.records import CycloneState, Period
+from extraction.records import Period
 from kg.case import Case
 from kg.disasters.disaster import Disaster
-from kg.fusion.course import course, forecasts, observations
+from kg.fusion.course import course, forecasts, observation
 from kg.fusion.states import Observation, Report, State
 from kg.polls.poll import Poll
 from kg.polls.votes import Ballot, Voter, Votes, distinct
@@ -54,7 +54,7 @@ class Struck(Ballot, frozen=True, tag=1):
 _Testimony = Presence | Struck | Observation
 
 
-class Telling(Poll[CycloneState | None, str, _Testimony, str]):
+class Telling(Poll[int | None, str, _Testimony, str]):
     """Each story that has changed is `published` with its states, as None if it is gone."""
 
     def __init__(
@@ -66,15 +66,15 @@ class Telling(Poll[CycloneState | None, str, _Testimony, str]):
         self._disasters, self._publish = disasters, publish
         self._hazards = {name for name, kind in schema.classes.items() if kind.element == "hazard"} - {CYCLONE}
 
-    def ballots(self, case: Case) -> Iterator[tuple[CycloneState | None, str, _Testimony]]:
+    def ballots(self, case: Case) -> Iterator[tuple[int | None, str, _Testimony]]:
         for disaster in case.disasters:
             yield None, disaster, Presence(1 + len(case.source.copies))
         for told in case.told:
             if told.period and told.dated and told.happened and told.event and told.event.kind in self._hazards:
                 yield None, told.disaster, Struck(told.period)
-        for part in case.parts:
-            for said, observation in observations(part.states, case.source) if part.states else ():
-                yield said, part.disaster, observation
+        for disaster, said in case.course:
+            if observed := observation(said, case.source):
+                yield said.span, disaster, observed
 
     def decide(self, group: str, votes: Votes[_Testimony]) -> dict[_Testimony, str]:
         if not (disaster := self._disasters.get(group)):
@@ -96,8 +96,8 @@ class Telling(Poll[CycloneState | None, str, _Testimony, str]):
         self._publish(group, Story(disaster, strike, stated, documents, distinct(present.values())), states)
         return {report.ballot: key for state in states for key in [state.key(group)] for report in state.reports}
 
-    def inform(self, case: Case, answers: list[tuple[CycloneState | None, str | None]]) -> None:
-        case.states = tuple([(said, key) for said, key in answers if said and key])
+    def inform(self, case: Case, answers: list[tuple[int | None, str | None]]) -> None:
+        case.states = tuple([(span, key) for span, key in answers if span is not None and key])
 
 
 def _strike(votes: Votes[_Testimony], states: list[State]) -> Period | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, get_args
 
 import apsw
@@ -18,9 +19,8 @@ _voters = msgspec.msgpack.Decoder(list[list[Voter]]).decode
 
 @dataclass(eq=False, slots=True)
 class _Box:
-    """The votes cast now for one ballot."""
+    """The votes that are cast now for one ballot."""
 
-    group: str
     voters: list[Voter]
     answer: Any = None
 
@@ -30,80 +30,85 @@ class Boxes:
         self.name = type(poll).__name__
         self._db, self._table, self._poll = db, table, poll
         _, group, ballot, answer = get_args(vars(type(poll))["__orig_bases__"][0])
-        self._group = msgspec.msgpack.Decoder(group).decode
         content: Any = tuple[list[ballot], list[answer | None], msgspec.Raw]  # type: ignore[valid-type]
-        self._content = msgspec.msgpack.Decoder(content).decode
+        self._group, self._content = msgspec.msgpack.Decoder(group).decode, msgspec.msgpack.Decoder(content).decode
         self._recalled: dict[object, tuple[str, dict[Any, Any]]] = {}
 
     def groups(self) -> Iterator[Any]:
         query = f"SELECT subject FROM {self._table} WHERE name BETWEEN ?1 || '/' AND ?1 || '0'"
         return (self._group(group) for (group,) in self._db.execute(query, (self.name,)).fetchall())
 
-    def count(
-        self, cases: Collection[Case], leaving: set[Voter], left: Iterable[str], again: Iterable[Any]
-    ) -> set[Voter]:
-        """Take the cases' votes in and the `leaving` out, and answer the cases. Returns those whose answers changed."""
-        groups, cast = self._collect(cases)
-        forced, emptied = {self._name(group): group for group in again}, set(left)
-        opened = {name: (group, {}) for name, group in forced.items()} | groups
+    def count(self, cases: Collection[Case], leaving: set[Voter], left: set[str], again: Iterable[Any]) -> set[Voter]:
+        """Take the cases' votes in, and those `leaving` out of the groups that they `left`, and answer the cases.
+
+        Returns the voters whose answers have changed.
+        """
+        groups: dict[Any, tuple[str, dict[Any, _Box]]] = {group: (self._name(group), {}) for group in again}
+        forced = set(groups)
+        subjects, cast, counts = self._collect(cases, groups)
+        for name in left.difference(name for name, _ in groups.values()):
+            query = f"SELECT subject FROM {self._table} WHERE name = ?"
+            groups[self._group(self._db.execute(query, (name,)).get)] = name, {}
         woken: set[Voter] = set()
-        for name in sorted(opened.keys() | emptied):
-            row = self._db.execute(f"SELECT subject, content FROM {self._table} WHERE name = ?", (name,)).get
-            group, boxes = opened.pop(name, None) or (self._group(row[0]), {})
-            ballots, given, packed = self._content(row[1]) if row else ([], [], None)
-            before, answers = (
-                dict(zip(ballots, _voters(packed), strict=True)) if packed else {},
-                dict(zip(ballots, given, strict=True)),
-            )
-            votes = _merged(before, leaving if name in emptied else set(), boxes)
-            if name in forced or votes != before:
-                former, answers = answers, self._poll.decide(group, votes)
+        for group, (name, boxes) in sorted(groups.items(), key=lambda item: item[1][0]):
+            answers, packed = self._stored(name)
+            before = dict(zip(answers, _voters(packed), strict=True)) if packed else {}
+            votes = _merged(before, leaving if name in left else set(), boxes)
+            if (recast := votes != before) or group in forced:
+                former, answers = answers, dict(self._poll.decide(group, votes))
                 changed = [ballot for ballot, was in former.items() if answers.get(ballot) != was and ballot in votes]
-                woken.update(*(votes[ballot] for ballot in changed))
-                if changed or votes != before:
-                    self._store(name, group, votes, list(map(answers.get, votes)))
+                woken.update(*map(votes.__getitem__, changed))
+                if recast or changed:
+                    self._store(name, group, votes, answers)
             for ballot, box in boxes.items():
                 box.answer = answers.get(ballot)
-        for case, own in zip(cases, cast, strict=True):
-            case.groups += {box.group for _, box in own}
-            self._poll.inform(case, [(subject, box.answer) for subject, box in own])
+        answered = zip(subjects, [box.answer for box in cast], strict=True)
+        for case, count in zip(cases, counts, strict=True):
+            self._poll.inform(case, list(islice(answered, count)))
         return woken
 
     def recall(self, case: Case) -> None:
         """Give a case the answers to the votes that it cast before."""
-        names, answers = set(), []
+        answers = []
         for subject, group, ballot in self._poll.ballots(case):
             if group not in self._recalled:
-                query, name = f"SELECT content FROM {self._table} WHERE name = ?", self._name(group)
-                ballots, given, _ = self._content(self._db.execute(query, (name,)).get)
-                self._recalled[group] = name, dict(zip(ballots, given, strict=True))
+                self._recalled[group] = (name := self._name(group)), self._stored(name)[0]
             name, known = self._recalled[group]
-            names.add(name)
+            case.groups.append(name)
             answers.append((subject, known[ballot]))
-        case.groups += names
         self._poll.inform(case, answers)
 
     def _collect(
-        self, cases: Iterable[Case]
-    ) -> tuple[dict[str, tuple[Any, dict[Any, _Box]]], list[list[tuple[Any, _Box]]]]:
-        """The boxes of each group by its name, and those of each case."""
-        groups: dict[Any, tuple[str, dict[Any, _Box]]] = {}
-        cast = []
+        self, cases: Iterable[Case], groups: dict[Any, tuple[str, dict[Any, _Box]]]
+    ) -> tuple[list[Any], list[_Box], list[int]]:
+        """Fill the groups' boxes. Returns each vote's subject and box, and how many votes each case has."""
+        subjects, cast, counts = list[Any](), list[_Box](), []
         for case in cases:
-            cast.append(own := list[tuple[Any, _Box]]())
+            earlier, last = len(cast), None
             for subject, group, ballot in self._poll.ballots(case):
                 name, boxes = groups.get(group) or groups.setdefault(group, (self._name(group), {}))
-                box = boxes.get(ballot) or boxes.setdefault(ballot, _Box(name, []))
+                box = boxes.get(ballot) or boxes.setdefault(ballot, _Box([]))
                 box.voters.append(case.voter)
-                own.append((subject, box))
-        return {name: (group, boxes) for group, (name, boxes) in groups.items()}, cast
+                subjects.append(subject)
+                cast.append(box)
+                if name is not last:
+                    case.groups.append(last := name)
+            counts.append(len(cast) - earlier)
+        return subjects, cast, counts
 
     def _name(self, group: object) -> str:
         return f"{self.name}/{content_id(group)}"
 
-    def _store(self, name: str, group: object, votes: Votes[Any], answers: list[Any]) -> None:
+    def _stored(self, name: str) -> tuple[dict[Any, Any], msgspec.Raw | None]:
+        """The answer to each ballot, and their voters still packed."""
+        if not (content := self._db.execute(f"SELECT content FROM {self._table} WHERE name = ?", (name,)).get):
+            return {}, None
+        ballots, answers, voters = self._content(content)
+        return dict(zip(ballots, answers, strict=True)), voters
+
+    def _store(self, name: str, group: object, votes: Votes[Any], answers: dict[Any, Any]) -> None:
         if votes:
-            content = _encode((list(votes), answers, list(votes.values())))
+            content = _encode((list(votes), list(map(answers.get, votes)), list(votes.values())))
             query = f"INSERT INTO {self._table} VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET content = excluded.content"
             self._db.execute(query, (name, _encode(group), content))
         else:
@@ -117,6 +122,8 @@ def _merged(before: Votes[Any], leaving: set[Voter], boxes: dict[Any, _Box]) -> 
         if not leaving.isdisjoint(voters):
             votes[ballot] = [voter for voter in voters if voter not in leaving]
     for ballot, box in boxes.items():
-        votes[ballot] = sorted(votes.get(ballot, []) + box.voters)
+        box.voters += votes.get(ballot, ())
+        box.voters.sort()
+        votes[ballot] = box.voters
     rows = [row for row in votes.items() if row[1]]
     return dict(sorted(rows, key=lambda row: (row[1][0], _encode(row[0]))) if len(rows) > 1 else rows)

@@ -10,7 +10,7 @@ import msgspec
 from kg.case import Case
 from kg.polls.boxes import Boxes
 from kg.polls.poll import Group, Poll
-from kg.polls.votes import Voter, key_of
+from kg.polls.votes import Voter, key_of, voter_of
 from kg.sources import Source
 
 _encode = msgspec.msgpack.encode
@@ -46,14 +46,14 @@ class Election:
         """These sources vote anew in the polls still to come. In those already held, their votes stand."""
         self.withdraw(wanted := [key for key in dict.fromkeys(keys) if key not in self.cases])
         for source in self._load(wanted):
-            case = self.cases[source.kept.key] = Case(source)
+            case = self.cases[source.kept.key] = Case(source, voter_of(source))
             for boxes in self._held:
                 boxes.recall(case)
 
     def hold(self, poll: Poll[Any, Group, Any, Any], again: Iterable[Group] = ()) -> None:
         """The groups named `again` are decided whether or not their votes have changed."""
         boxes = Boxes(self._db, self._groups_table, poll)
-        woken = boxes.count(self.cases.values(), self._leaving, self._left.pop(boxes.name, ()), again)
+        woken = boxes.count(self.cases.values(), self._leaving, self._left.pop(boxes.name, set()), again)
         self._held.append(boxes)
         self.call(map(key_of, sorted(woken)))
 

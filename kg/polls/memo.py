@@ -24,11 +24,10 @@ class Memo(Generic[_Value]):
         else:
             self.now[key] = value
 
-    def changed(self) -> list[str]:
-        """The keys that are new, gone or different."""
-        different = [key for key, value in self.now.items() if self.before.get(key) != value]
-        return different + [key for key in self.before if key not in self.now]
-
-    def save(self) -> None:
-        if self.now != self.before:
+    def save(self, now: dict[str, _Value] | None = None) -> list[str]:
+        """Returns the keys that are new, gone or different."""
+        self.now, before = self.now if now is None else now, self.before
+        changed = [key for key, value in self.now.items() if (old := before.get(key)) is not value and old != value]
+        if changed := changed + [key for key in before if key not in self.now]:
             self._db.execute("REPLACE INTO cached_memos VALUES (?, ?)", (self._name, msgspec.msgpack.encode(self.now)))
+        return changed

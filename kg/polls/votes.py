@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from typing import TypeVar
+from zlib import crc32
 
 from msgspec import Struct
 
-from kg.keys import content_id
 from kg.sources import Source
 
 _Ballot = TypeVar("_Ballot")
 _Choice = TypeVar("_Choice")
 _TICK = timedelta(microseconds=1)
-_TIME_BYTES, _TEXT_BYTES = 8, 3
+_TIME_BYTES, _TEXT_BYTES = 8, 4
 
 # A source's time, a hash of its text, and its key. Voters sort in order of first appearance.
 Voter = bytes
@@ -28,7 +28,7 @@ class Ballot(Struct, frozen=True, array_like=True, gc=False, cache_hash=True):
 def voter_of(source: Source) -> Voter:
     """The key comes last, so that the same posts in another collector's layout break their ties alike."""
     ticks = ((source.time or datetime.max) - datetime.min) // _TICK
-    text = bytes.fromhex(content_id(source.kept.document.text))[:_TEXT_BYTES]
+    text = crc32(source.kept.document.text.encode()).to_bytes(_TEXT_BYTES)
     return ticks.to_bytes(_TIME_BYTES) + text + bytes.fromhex(source.kept.key)
 
 

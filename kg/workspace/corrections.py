@@ -86,7 +86,7 @@ class Corrections:
         with self._folder.reading() as records:
             knowledge = stored_knowledge(records)
         _, derived = preview(self._folder)
-        rows = [*corrected_labels(derived.cases, derived.corrector, knowledge.schema, knowledge.mask)]
+        rows = [*corrected_labels(derived.corrector, knowledge.schema, knowledge.mask)]
         if not rows:
             raise StormChainError("No correction rejects an event or a stated link, or changes a class or a status.")
         lines = msgspec.json.Encoder().encode_lines(rows)

@@ -133,7 +133,8 @@ class History:
         self.workspace.post(change=self.workspace.ontology.adoption((IMPORTING + self.chance.choice(EDITS)).encode()))
 
     def mask(self):
-        self.workspace.post(change=lambda records, masked=self.chance.random() < 0.5: records.set("masked", masked))
+        masked = self.chance.random() < 0.5
+        self.workspace.post(change=lambda records: records.set("masked", masked))
 
 
 def assert_as_a_first_build(workspace):
@@ -177,7 +178,7 @@ def history(tmp_path):
 
 def sources_read(workspace):
     counts = []
-    building.rederive(workspace.folder, lambda records: None, check=lambda derived: counts.append(len(derived.cases)))
+    building.rederive(workspace.folder, lambda records: None, check=lambda derived: counts.append(derived.reread))
     return counts[0]
 
 
