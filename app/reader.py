@@ -4,7 +4,8 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from kg.views.chain import Chain, read_events, with_links
+from kg.stores.embedded import EmbeddedStore
+from kg.views.chain import Chain, read_chain, read_events, with_links
 from kg.views.disasters import DisasterRow, find_disaster, list_disasters
 from kg.views.evidence import Post, citing
 from kg.views.places import Places, read_places
@@ -22,6 +23,8 @@ class Reader:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.store = Folder(workspace.path).store()
+        self._version = self.store.version()
+        self._known: Places = {}
         self.without_links = cache(self._without_links)
         self.chain = cache(self._chain)
         self.source = cache(self._source)
@@ -45,15 +48,23 @@ class Reader:
         """Whether to read or derive its whole graph would keep a visitor waiting."""
         return sum(disaster.documents for disaster in self.disasters) > _FEW_TEXTS
 
-    @cached_property
-    def _places(self) -> Places:
-        return read_places(self.store)
+    def _places(self, steady: EmbeddedStore) -> Places:
+        if steady.version() != self._version:
+            return read_places(steady)
+        self._known = self._known or read_places(steady)
+        return self._known
 
     def _without_links(self, name: str | None) -> Chain:
-        return read_events(self.store, find_disaster(self.disasters, name), self._places)
+        with self.store.steady() as steady:
+            return read_events(steady, find_disaster(self.disasters, name), self._places(steady))
 
     def _chain(self, name: str | None) -> Chain:
-        return with_links(self.store, self.without_links(name), self._places)
+        """A build may end at any moment, and parts of two graphs would not fit together."""
+        chain = self.without_links(name)
+        with self.store.steady() as steady:
+            if steady.version() != self._version:
+                return read_chain(steady, chain.disaster)
+            return with_links(steady, chain, self._places(steady))
 
     def _analysis(self, disaster: str, sample: int | None) -> "Opinion":
         from kg.opinion.analysis import Opinion

@@ -25,7 +25,8 @@ _WATCH = """() => {
 }"""
 # Looking for a new graph is a run of the script too, so it pauses while an answer is awaited.
 _PAUSE = """const every = window.setInterval;
-window.setInterval = (act, wait, ...rest) => every(() => (window.answered === false && wait === 1000) || act(...rest), wait);"""
+window.setInterval = (act, wait, ...rest) =>
+  every(() => (window.answered === false && wait === 1000) || act(...rest), wait);"""
 
 
 @contextmanager

@@ -12,8 +12,8 @@ from app.language import _, speaking
 from app.viewer import session
 
 _WATCH_SECONDS = 1
-_BUTTON = """button { background: #eef3fb; border: 0; border-radius: 6px; color: #2f4b9e; cursor: pointer; font: inherit;
-padding: 4px 10px; white-space: nowrap; }"""
+_BUTTON = """button { background: #eef3fb; border: 0; border-radius: 6px; color: #2f4b9e; cursor: pointer;
+font: inherit; padding: 4px 10px; white-space: nowrap; }"""
 
 
 @contextmanager

@@ -56,6 +56,12 @@ class EmbeddedStore:
                 raise StormChainError(f"{self.path} holds no graph that this StormChain reads. Run `stormchain build`.")
             yield Snapshot(db)
 
+    @contextmanager
+    def steady(self) -> Iterator["EmbeddedStore"]:
+        """A store whose answers all come from the graph as it is now, whatever is built meanwhile. For one thread."""
+        with self.reading() as snapshot:
+            yield _SteadyStore(self.path, snapshot)
+
     def version(self) -> str:
         """It is quick to read, and changes whenever the graph does."""
         with self.reading() as snapshot:
@@ -95,3 +101,13 @@ class EmbeddedStore:
             raise StormChainError(f"{self.path} holds no whole graph ({error}). Delete it and build again.") from error
         except apsw.Error as error:
             raise StormChainError(f"Cannot use {self.path} ({error}). Check the folder and its free space.") from error
+
+
+class _SteadyStore(EmbeddedStore):
+    def __init__(self, path: Path, snapshot: Snapshot) -> None:
+        super().__init__(path)
+        self._snapshot = snapshot
+
+    @contextmanager
+    def reading(self) -> Iterator[Snapshot]:
+        yield self._snapshot

@@ -58,7 +58,7 @@ class Neo4jStore:
     def write(self, graph: Graph, *, workspace_id: str, replace: bool = False) -> Changes:
         """Brings the database into step with the graph. `replace` lets it take the place of another workspace."""
         with self._plain_errors(), self._session(WRITE_ACCESS) as session:
-            return load(session, graph, workspace_id, replace=replace)
+            return load(session, graph.nodes, graph.edges, workspace_id, replace=replace)
 
     def follow(self, store: EmbeddedStore, *, workspace_id: str, replace: bool = False) -> Changes:
         """As `write`, from a store and at a cost that follows what has changed in it since the last call."""

@@ -32,13 +32,14 @@ def follow(session: Session, uri: str, store: EmbeddedStore, workspace_id: str, 
     last = receipts.get(uri)
     with store.reading() as snapshot:
         only = snapshot.changed_since(last.version) if last and last.bookmarks == before.bookmarks else None
-        graph = snapshot.elements(only) if only else snapshot.graph()
-    if only and not any(only):
-        return Changes()
-    changes = load(session, graph, workspace_id, replace=replace, only=only)
+        if only and not any(only):
+            return Changes()
+        part = only and snapshot.elements(only)
+        nodes, edges = (part.nodes, part.edges) if part else (snapshot.nodes(), snapshot.edges())
+        changes = load(session, nodes, edges, workspace_id, replace=replace, only=only)
     after = _state(session)
-    nodes, edges = changes.nodes_added - changes.nodes_removed, changes.edges_added - changes.edges_removed
-    if (after.nodes, after.edges) == (before.nodes + nodes, before.edges + edges):  # or somebody wrote meanwhile
+    grown = changes.nodes_added - changes.nodes_removed, changes.edges_added - changes.edges_removed
+    if (after.nodes - before.nodes, after.edges - before.edges) == grown:  # or somebody wrote meanwhile
         with suppress(OSError):  # a receipt only saves time
             file.write_bytes(msgspec.json.encode(receipts | {uri: _Receipt(after.bookmarks, snapshot.version)}))
     return changes

@@ -1,6 +1,7 @@
 """Finds what earlier loads put into Neo4j, by the one property that each of their elements bears."""
 
 from collections.abc import Mapping
+from sys import intern
 from typing import NamedTuple
 
 import msgspec
@@ -13,9 +14,10 @@ from kg.stores.tables.journal import Changed, Ends
 _KEYED_LABELS = """SHOW RANGE INDEXES YIELD entityType, labelsOrTypes, properties
 WHERE entityType = 'NODE' AND properties = ['key'] RETURN labelsOrTypes[0]"""
 _NODES = f"WHERE n.{STAMP} IS NOT NULL RETURN n.key, elementId(n), n.{STAMP}, labels(n)"
-_EDGES = f"""MATCH (a)-[r]->(b) WHERE r.{STAMP} IS NOT NULL
-RETURN elementId(a), collect([type(r), elementId(b), elementId(r), r.{STAMP}])"""
-_PAIRS = "UNWIND $pairs AS pair MATCH (a), (b) WHERE elementId(a) = pair[0] AND elementId(b) = pair[1] WITH a, b"
+_FOUND = f"WHERE r.{STAMP} IS NOT NULL | [type(r), elementId(b), elementId(r), r.{STAMP}]]"
+_ALL_EDGES = f"MATCH (a) WHERE a.{STAMP} IS NOT NULL RETURN elementId(a), [(a)-[r]->(b) {_FOUND}"
+_EDGES_OF_PAIRS = f"""UNWIND $pairs AS pair MATCH (a), (b) WHERE elementId(a) = pair[0] AND elementId(b) = pair[1]
+RETURN pair[0], [(a)-[r]->(b) {_FOUND}"""
 
 
 class Stamp(msgspec.Struct, array_like=True, gc=False):
@@ -26,10 +28,17 @@ class Stamp(msgspec.Struct, array_like=True, gc=False):
     labels: tuple[str, ...]
     properties: tuple[str, ...]
 
+    def text(self) -> str:
+        return msgspec.json.encode(self).decode()
+
 
 class Loaded(NamedTuple):
     id: str
-    stamp: Stamp
+    text: str  # far smaller in memory than the stamp that it spells
+
+    @property
+    def stamp(self) -> Stamp:
+        return _decode(self.text)
 
 
 _decode = msgspec.json.Decoder(Stamp).decode
@@ -44,7 +53,7 @@ def loaded_nodes(session: Session, only: Changed | None) -> dict[str, Loaded]:
         found = session.run(" UNION ALL ".join(each), keys=keys) if each else ()
     else:
         found = session.run(f"MATCH (n) {_NODES}")
-    nodes = ((key, Loaded(id_, _decode(stamp)), labels) for key, id_, stamp, labels in found)
+    nodes = ((key, Loaded(id_, stamp), labels) for key, id_, stamp, labels in found)
     return {key: node for key, node, labels in nodes if set(node.stamp.labels[:1]) & set(labels)}
 
 
@@ -56,9 +65,9 @@ def loaded_edges(
     pairs = {(nodes[a].id, nodes[b].id) for a, _, b in (only.edges if only else ()) if a in nodes and b in nodes}
     edges: dict[Ends, Loaded] = {}
     spare = []
-    for source, found in session.run(f"{_PAIRS} {_EDGES}" if only else _EDGES, pairs=list(pairs)):
+    for source, found in session.run(_EDGES_OF_PAIRS if only else _ALL_EDGES, pairs=list(pairs)):
         for kind, target, id_, text in found:
-            edge, ends = Loaded(id_, _decode(text)), (keys.get(source, ""), kind, keys.get(target, ""))
+            edge, ends = Loaded(id_, text), (keys.get(source, ""), intern(kind), keys.get(target, ""))
             is_ours = source in keys and target in keys and edge.stamp.labels == (kind,)
             if is_ours and (not only or ends in only.edges) and edges.setdefault(ends, edge) is not edge:
                 spare.append(id_)

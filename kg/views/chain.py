@@ -98,8 +98,9 @@ _EVENTS = "<-[:PART_OF]-(e:Event)"
 
 
 def read_chain(store: EmbeddedStore, disaster: DisasterRow) -> Chain:
-    known = read_places(store)
-    return with_links(store, read_events(store, disaster, known), known)
+    with store.steady() as steady:
+        known = read_places(steady)
+        return with_links(steady, read_events(steady, disaster, known), known)
 
 
 def read_events(store: EmbeddedStore, disaster: DisasterRow, known: Places) -> Chain:

@@ -30,10 +30,11 @@ class Hit(Struct, frozen=True):
 
 def find_events(store: EmbeddedStore, schema: Schema, words: str, most: int) -> list[Hit]:
     """The best attested events that every word leads to, as in 深圳 停电."""
-    found = [_events(store, schema, word) for word in words.split()[:_MOST_WORDS]]
-    shared = [key for key in found[0] if all(key in others for others in found)] if found else []
-    best = sorted(shared, key=lambda key: (-found[0][key][0], key))[:most]
-    disasters = {row["key"]: row["id"] for row in store.query(_DISASTERS, {"keys": best}).rows}
+    with store.steady() as steady:
+        found = [_events(steady, schema, word) for word in words.split()[:_MOST_WORDS]]
+        shared = [key for key in found[0] if all(key in others for others in found)] if found else []
+        best = sorted(shared, key=lambda key: (-found[0][key][0], key))[:most]
+        disasters = {row["key"]: row["id"] for row in steady.query(_DISASTERS, {"keys": best}).rows}
     return [Hit(key, disasters[key], next(filter(None, (each[key][1] for each in found)), None)) for key in best]
 
 

@@ -24,6 +24,8 @@ def _plain(name: str, value: object) -> object:
         case datetime():
             local = value.astimezone(_BEIJING) if value.tzinfo else value
             return datetime.combine(local.date(), local.time())
+        case str() if value.encode(errors="replace").decode() != value:
+            raise StormChainError(f"The parameter {name!r} is not valid Unicode. Give it in UTF-8.")
         case None | bool() | str() | date():
             return value
         case Integral() if abs(int(value)) < 2**63:

@@ -70,6 +70,8 @@ def _translate(scope: Scope, expression: Expression) -> Term:
             return Term(has_labels(runtime, node, [value]), "boolean")
         case "label":
             return apply(runtime, "labels", scope.value(parts[0]))
+        case "list" if all(part.kind == "constant" for part in parts):  # it may have more items than a call can take
+            return constant(runtime, [part.value for part in parts])
         case "list":
             items = [scope.value(part) for part in parts]
             return listing(items, [common_type(item.type for item in items)])

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 import apsw
+import msgspec
 
 from kg.stores.cypher.cursor import Cursor
 from kg.stores.cypher.parameters import used_parameters
@@ -44,7 +45,7 @@ def answer(snapshot: Snapshot, cypher: str, parameters: Mapping[str, object] | N
         raise StormChainError(
             "A list or a pattern's matches grew too large. Give its relationships types and an upper length."
         ) from None
-    except (apsw.SQLError, OverflowError) as error:
+    except (apsw.SQLError, OverflowError, msgspec.DecodeError) as error:
         raise unsupported(f"this query ({' '.join(str(error).split())})", "Split it into simpler clauses") from None
     return Rows(columns, list({repr(row): row for row in rows}.values()) if distinct else rows)
 

@@ -66,10 +66,13 @@ class Runtime:
         self._check_time()
         self._db.set_progress_handler(self._check_time, 20_000)  # running Python now and then also lets Ctrl-C through
         unready = [(at, kind, is_json(kind)) for at, kind in enumerate(types) if kind not in _READY]
-        for row in map(list, self._db.execute(f"WITH {', '.join(self._tables)} {select}", self._values)):
-            for at, kind, decode in unready:
-                row[at] = self._shown(msgspec.json.decode(row[at]) if decode and row[at] else row[at], kind)
-            yield row
+        try:
+            for row in map(list, self._db.execute(f"WITH {', '.join(self._tables)} {select}", self._values)):
+                for at, kind, decode in unready:
+                    row[at] = self._shown(msgspec.json.decode(row[at]) if decode and row[at] else row[at], kind)
+                yield row
+        finally:
+            self._db.set_progress_handler(None)
 
     def properties(self, kind: Type, id_: int) -> dict[str, Any]:
         if kind == "node":

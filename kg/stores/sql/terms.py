@@ -70,10 +70,8 @@ def apply(runtime: Runtime, name: str, *terms: Term) -> Term:
     types = [term.type for term in terms]
     if name in _COMPARISONS:
         _check_times(types[0], types[1][0] if name == "IN" and isinstance(types[1], list) else types[1])
-    # SQL's own IN can use an index, but takes a null for an empty list. A bound value is no null.
-    sought = "_in" if name == "IN" and terms[1].text.startswith(":") and not is_json(types[0]) else name
     for form in FORMS:
-        if form.name == sought and (result := _result_type(form, types)) is not None:
+        if form.name == name and (result := _result_type(form, types)) is not None:
             if callable(form.how):
                 return in_python(runtime, form.how, result, *terms)
             return Term(form.how.format(*(term.text for term in terms)), result)

@@ -102,7 +102,7 @@ class Catalogue:
     """The shapes and the types of edge that a graph uses."""
 
     def __init__(self, db: apsw.Connection) -> None:
-        rows = db.execute("SELECT id, shape, uses FROM shapes WHERE uses > 0").fetchall()
+        rows = list(db.execute("SELECT id, shape, uses FROM shapes WHERE uses > 0"))
         self.shapes: dict[int, Shape] = {id_: _decode_shape(shape) for id_, shape, _ in rows}
         self.uses: dict[int, int] = {id_: uses for id_, _, uses in rows}
         self.edge_types: dict[int, str] = dict(db.execute("SELECT id, name FROM edge_types"))

@@ -63,7 +63,7 @@ class StoredPatch:
     def finish(self) -> None:
         self._flush()
         self._db.execute(INDEXES)
-        while unreached := self._db.execute(_UNREACHED, (listed(self._newly_shared),)).fetchall():
+        while unreached := list(self._db.execute(_UNREACHED, (listed(self._newly_shared),))):
             for (name,) in unreached:
                 self.drop(name)
             self._flush()

@@ -1,6 +1,6 @@
 """Reads the graph, or a part of it, back as it was written."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 
@@ -10,8 +10,6 @@ import msgspec
 from kg.graph import Edge, Graph, Node, Value
 from kg.stores.tables import journal
 from kg.stores.tables.layout import Catalogue, edge_parts, listed
-
-_decode = msgspec.json.Decoder(dict[str, str | int | float | bool]).decode
 
 _NODES = "SELECT nodes.id, nodes.key, shape, json(properties) FROM"
 _EDGES = "SELECT source, type, target, shape, json(properties) FROM edges"
@@ -35,7 +33,7 @@ _last_catalogue: dict[str, Catalogue] = {}
 
 
 class Snapshot:
-    """The graph as it stood when the connection's transaction began. Nodes come by key, and edges by their ends."""
+    """The graph as it stood when the connection's transaction began."""
 
     def __init__(self, db: apsw.Connection) -> None:
         self.db = db
@@ -49,17 +47,21 @@ class Snapshot:
         return catalogue
 
     def graph(self) -> Graph:
-        nodes, types = self._nodes(f"{_NODES} nodes", {}), self.catalogue.edge_types
-        edges = [
-            Edge(nodes[source].key, types[kind], nodes[target].key, self._properties(shape, properties))
-            for source, kind, target, shape, properties in self.db.execute(_EDGES)
-        ]
-        return _in_order(nodes.values(), edges)
+        return _in_order(self.nodes(), list(self.edges()))
+
+    def nodes(self) -> Iterator[Node]:
+        return (node for _, node in self._nodes(f"{_NODES} nodes", {}))
+
+    def edges(self) -> Iterator[Edge]:
+        keys: dict[int, str] = dict(self.db.execute("SELECT id, key FROM nodes"))
+        types = self.catalogue.edge_types
+        for source, kind, target, shape, properties in self.db.execute(_EDGES):
+            yield Edge(keys[source], types[kind], keys[target], self._properties(shape, properties))
 
     def part(self, keys: Sequence[str], along: Sequence[str], against: str) -> Graph:
         types = self.catalogue.edge_types
         given = {"keys": listed(keys), "along": listed(self.catalogue.typed(along))}
-        nodes = self._nodes(_REACHED, given | {"against": next(iter(self.catalogue.typed([against])), None)})
+        nodes = dict(self._nodes(_REACHED, given | {"against": next(iter(self.catalogue.typed([against])), None)}))
         ends = self.db.execute(_LEAVING, given | {"ids": listed(list(nodes))})
         return _in_order(nodes.values(), [Edge(nodes[a].key, types[kind], nodes[b].key, {}) for a, kind, b in ends])
 
@@ -68,37 +70,39 @@ class Snapshot:
 
     def elements(self, wanted: journal.Changed) -> Graph:
         """Those of them that the graph holds."""
-        nodes = self._nodes(f"{_NODES} {_KEYED}", {"keys": listed(wanted.nodes)})
+        nodes = (node for _, node in self._nodes(f"{_NODES} {_KEYED}", {"keys": listed(wanted.nodes)}))
         found = ((ends, self.db.execute(_BY_ENDS, ends).get) for ends in wanted.edges)
-        return _in_order(nodes.values(), [Edge(*ends, self._properties(*row)) for ends, row in found if row])
+        return _in_order(nodes, [Edge(*ends, self._properties(*row)) for ends, row in found if row])
 
     def shown_node(self, id_: int) -> Node:
         """Its times stay text."""
         key, shape, text = self.db.execute("SELECT key, shape, json(properties) FROM nodes WHERE id = ?", (id_,)).get
-        return Node(key, self.catalogue.shapes[shape].labels, _decode(text) if text else {})
+        return Node(key, self.catalogue.shapes[shape].labels, _decoded(text))
 
     def shown_edge(self, id_: int) -> Edge:
         """Its times stay text."""
         source, kind, target, text = self.db.execute(_EDGE, edge_parts(id_)).get
-        return Edge(source, self.catalogue.edge_types[kind], target, _decode(text) if text else {})
+        return Edge(source, self.catalogue.edge_types[kind], target, _decoded(text))
 
     @cached_property
     def _times(self) -> dict[int, list[str]]:
         shapes = self.catalogue.shapes.items()
         return {id_: [name for name, kind in shape.types.items() if kind == "time"] for id_, shape in shapes}
 
-    def _nodes(self, select: str, given: Mapping[str, str | int | None]) -> dict[int, Node]:
+    def _nodes(self, select: str, given: Mapping[str, str | int | None]) -> Iterator[tuple[int, Node]]:
         shapes = self.catalogue.shapes
-        return {
-            id_: Node(key, shapes[shape].labels, self._properties(shape, properties))
-            for id_, key, shape, properties in self.db.execute(select, given)
-        }
+        for id_, key, shape, properties in self.db.execute(select, given):
+            yield id_, Node(key, shapes[shape].labels, self._properties(shape, properties))
 
     def _properties(self, shape: int, text: str | None) -> dict[str, Value]:
-        properties: dict[str, Value] = _decode(text) if text else {}
+        properties = _decoded(text)
         for name in self._times[shape]:
             properties[name] = datetime.fromisoformat(str(properties[name]))
         return properties
+
+
+def _decoded(text: str | None) -> dict[str, Value]:
+    return msgspec.json.decode(text) if text else {}
 
 
 def _in_order(nodes: Iterable[Node], edges: list[Edge]) -> Graph:

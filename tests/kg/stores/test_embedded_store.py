@@ -95,6 +95,21 @@ def test_a_reader_sees_the_last_whole_graph_during_and_after_a_failed_write(fres
     assert seen == fresh.read() == sample_graph()
 
 
+def test_a_steady_store_keeps_to_one_graph_and_each_query_to_its_own_time_limit(fresh):
+    fresh.write(sample_graph())
+    with fresh.steady() as steady:
+        fresh.write(Graph([], []))
+        with pytest.raises(StormChainError, match="time limit"):
+            steady.query("MATCH (a), (b), (c), (d), (e), (f) RETURN count(*)", timeout=0.01)
+        assert steady.query("MATCH (e:Gale) RETURN toUpper(e.key) AS key").rows == [{"key": "GALE"}]
+        assert steady.read() == sample_graph()
+
+
+def test_a_list_of_thousands_can_be_written_out(embedded):
+    keys = [*map(str, range(3000)), "gale"]
+    assert embedded.query(f"MATCH (e) WHERE e.key IN {keys} RETURN e.name AS name").rows == [{"name": "大风"}]
+
+
 def test_an_empty_graph_still_names_the_columns(fresh):
     fresh.write(Graph([], []))
     rows = fresh.query("MATCH (e:Event) WHERE e.start_time > $t RETURN e.name, e.type AS kind", {"t": datetime.now()})

@@ -94,7 +94,9 @@ def test_a_parameter_stays_text(store):
     assert store.query("RETURN $text AS x", {"text": text}).rows == [{"x": text}]
 
 
-@pytest.mark.parametrize(("parameters", "message"), [({}, "needs a value"), ({"x": object()}, "must be text")])
+@pytest.mark.parametrize(
+    ("parameters", "message"), [({}, "needs a value"), ({"x": object()}, "must be text"), ({"x": ["\udcff"]}, "UTF-8")]
+)
 def test_a_missing_or_odd_parameter_is_named(store, parameters, message):
     with pytest.raises(StormChainError, match=message):
         store.query("RETURN $x", parameters)
