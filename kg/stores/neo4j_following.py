@@ -27,7 +27,7 @@ class _State(NamedTuple):
 
 
 def follow(session: Session, uri: str, store: EmbeddedStore, workspace_id: str, *, replace: bool) -> Changes:
-    file = store.path.with_name("neo4j-loads.json")
+    file = store.path.with_name("neo4j.loads")
     receipts, before = _receipts(file), _state(session)
     last = receipts.get(uri)
     with store.reading() as snapshot:

@@ -190,7 +190,7 @@ def test_a_follower_in_doubt_compares_everything(empty, follower, run, doubt):
         case "journal forgotten":
             follower.store.forget_changes()
         case "receipt damaged":
-            path.with_name("neo4j-loads.json").write_text("{")
+            path.with_name("neo4j.loads").write_text("{")
         case "graph made anew":
             path.unlink()
             follower.store.write(AFTER)
