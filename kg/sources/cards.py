@@ -91,7 +91,7 @@ def new_cards(records: Sequence[Record], bare: Sequence[str]) -> Iterator[Card]:
         yield Card(
             record.key,
             time,
-            rank=digest(document.text),
+            rank=digest(document.text.encode()),  # msgspec would leave a second copy inside the string
             quoted=document.quoted,
             truncated=document.truncated,
             size=len(own_words(document.text)),

@@ -51,7 +51,7 @@ def marks_of(document: Document, words: str) -> Marks:
 
 
 def quotation_mark(post: Document) -> int:
-    return digest("quoted", post.id, post.text)
+    return digest("quoted", post.id, post.text.encode())
 
 
 def find_echoes(documents: Sequence[Document]) -> Echoes:

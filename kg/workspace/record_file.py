@@ -161,9 +161,6 @@ class RecordFile:
             document = _document(stored)
             yield Waiting(key, document, _document(parent).text if parent else document.parent_text)
 
-    def untagged(self) -> frozenset[str]:
-        return frozenset(key for (key,) in self.db.execute("SELECT key FROM documents WHERE model IS NULL"))
-
     def irrelevant(self) -> frozenset[str]:
         return frozenset(
             key for (key,) in self.db.execute("SELECT key FROM documents WHERE NOT relevant AND NOT quoted")

@@ -53,6 +53,10 @@ class RecordShelf:
         shared, tagging, reading = self._values.setdefault, record.tagging, record.reading
         spans = dict(zip(reading.spans, reading.spans, strict=True))
         force_setattr(tagging, "spans", tuple(map(spans.get, tagging.spans, tagging.spans)))
+        force_setattr(record.document, "file", shared(record.document.file, record.document.file))
+        for span in reading.spans:
+            if span.kind:
+                force_setattr(span, "kind", shared(span.kind, span.kind))
         force_setattr(reading, "places", tuple(map(shared, reading.places, reading.places)))
         force_setattr(reading, "home", shared(reading.home, reading.home))
         for state in reading.states:
@@ -61,3 +65,4 @@ class RecordShelf:
             force_setattr(mention, "place", shared(mention.place, mention.place))
             force_setattr(mention, "time", shared(mention.time, mention.time))
             force_setattr(mention, "kind", shared(mention.kind, mention.kind))
+            force_setattr(mention, "storm", shared(mention.storm, mention.storm))

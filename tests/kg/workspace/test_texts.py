@@ -57,6 +57,15 @@ def test_every_row_is_in_one_group(tmp_path):
     assert "13912340000" not in listed[0].text
 
 
+def test_a_fault_far_into_the_input_stores_none_of_it(workspace, tmp_path, monkeypatch):
+    monkeypatch.setattr("extraction.reading.intake._AT_ONCE", 1)
+    monkeypatch.setattr("kg.workspace.storing._BATCH", 1)
+    before = workspace.texts.list()
+    with pytest.raises(StormChainError, match="invalid JSON"):
+        workspace.add(write(tmp_path / "a.jsonl", post("7"), post("8")), write(tmp_path / "b.json", "[{"))
+    assert workspace.texts.list() == before
+
+
 def test_a_mended_file_replaces_its_own_unreadable_rows_and_not_a_namesakes(tmp_path):
     workspace = Workspace(tmp_path / "workspace")
     workspace.add(write(tmp_path / "a" / "posts.jsonl", post("1"), "{oops"))
