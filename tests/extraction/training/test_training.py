@@ -130,3 +130,40 @@ def test_swapped_names_and_places_keep_their_offsets():
 )
 def test_copies_and_excerpts_of_a_held_out_text_are_held_out(text, held):
     assert (text in HeldOut(["昨天夜里全市普降大暴雨，多条道路出现积水"])) is held
+
+
+def test_only_labelled_spans_are_read_through_gaps():
+    needs_the_extra()
+    from extraction.training.examples import Example
+    from extraction.training.swapping import blotted
+
+    example, rng = Example(*unmark("[暴雨:Rainstorm]过后道路积水" * 20)), random.Random(0)
+    gapped = blotted(example, rng)
+    assert 0 < sum(a != b for a, b in zip(gapped.text, example.text, strict=True)) < len(example.text) / 5
+    assert gapped.tagging == example.tagging
+    assert blotted(guessed := replace(example, guessed=True), rng) == guessed
+
+
+def test_the_votes_learn_tags_and_relevance_from_labels_and_not_from_guesses():
+    needs_the_extra()
+    import torch
+
+    from extraction.tagging.scheme import ELEMENTS
+    from extraction.training.examples import Example
+    from extraction.training.loading import load
+    from extraction.training.swapping import Swapper
+    from extraction.training.votes import train_votes
+
+    student = load(SHIPPED)
+    student.votes = None
+    examples = [
+        Example(*unmark("全村[停电:PowerOutage]了"), relevant=True),
+        Example("新歌真好听", relevant=False),
+        Example(*unmark("[拔河比赛:Suspension]"), guessed=True),
+    ]
+    votes = train_votes(student, examples * 5, Swapper([]))
+    outage, song, guessed = (votes(torch.from_numpy(student.scheme.encode(e.text))[None]) for e in examples)
+    begins = 2 * ELEMENTS.index("impact") + 1
+    assert outage[0][0, 3:5].argmax(-1).tolist() == [begins, begins + 1]
+    assert outage[1] > 0 > song[1]
+    assert guessed[0][0, 2].abs().max() < outage[0][0, 3].abs().max() / 2
