@@ -96,7 +96,7 @@ def _pairs(versions: Versions, among: Mask, around: Mask) -> Indexes:
     if not (among.any() and around.any()):
         return np.empty(0, np.int64)
     hashes = np.frombuffer(versions.signatures, "<u2").reshape(-1, _BANDS * _ROWS)
-    bands = [sum(hashes[:, n * _ROWS + r].astype(np.int64) << 16 * r for r in range(_ROWS)) for n in range(_BANDS)]
+    bands = (hashes.reshape(-1, _BANDS, _ROWS) @ (1 << 16 * np.arange(_ROWS, dtype=np.int64))).T
     found = [np.empty(0, np.int64)]
     for n, band in enumerate(bands):
         buckets = band ^ versions.kinds

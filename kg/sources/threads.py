@@ -57,7 +57,7 @@ class Threads:
         self._db.executemany("INSERT INTO cached_marks VALUES (?, ?)", encoded)
         self._db.executemany("REPLACE INTO cached_undated VALUES (?, ?)", undated)
         self._offered.update(mark for mark, _ in offers)
-        self._sought.update(mark for mark, *_ in (*seekers, *undated))
+        self._sought.update((mark for mark, _, _ in seekers), (mark for mark, _ in undated))
         self._seeking.update(key for _, key, _ in seekers)
 
     def settle(self, changed: Collection[str], document: Callable[[str], Document]) -> list[tuple[Card, Card]]:
