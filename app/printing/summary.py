@@ -59,7 +59,7 @@ def print_update(update: "Update") -> None:
     if update.neo4j:
         print_changes(update.neo4j, f"{clock}  ")
     for problem in update.problems:
-        say(printable(f"{clock}  Still watching. {problem}"), style="yellow", stderr=True)
+        say(printable(f"{clock}  Still watching, and will try again. {problem}"), style="yellow", stderr=True)
 
 
 def print_changes(changes: "Changes", opening: str = "") -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from functools import cached_property
 from hashlib import blake2b
+from struct import Struct
 from typing import NamedTuple
 
 import apsw
@@ -15,7 +16,7 @@ from kg.opinion.columns import Columns, hour_number, pack_terms
 
 _TABLES = """
 CREATE TABLE IF NOT EXISTS cached_opinion_texts (
-    key TEXT PRIMARY KEY, about, parent, hour, length, copied, words_hash, digest, terms, counts, opening
+    key TEXT PRIMARY KEY, about, parent, numbers, terms, counts, opening
 );
 CREATE TABLE IF NOT EXISTS cached_opinion_copies (key TEXT PRIMARY KEY, original TEXT) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS cached_opinion_originals ON cached_opinion_copies (original);
@@ -26,13 +27,15 @@ _READ = """
 SELECT key, iif(parent IS NULL, about, coalesce((
     SELECT about FROM cached_opinion_texts
     WHERE key = coalesce((SELECT original FROM cached_opinion_copies WHERE key = own.parent), own.parent)
-), about)), hour, length, copied, words_hash, digest, terms, counts
+), about)), numbers, terms, counts
 FROM cached_opinion_texts AS own WHERE counts IS NOT NULL
 """
 _DOCUMENTS = """
 SELECT about, key FROM cached_opinion_texts UNION ALL
 SELECT about, copy.key FROM cached_opinion_copies AS copy JOIN cached_opinion_texts AS own ON own.key = original
 """
+_FORGET_COPIES = "DELETE FROM cached_opinion_copies WHERE original = ?"
+_NUMBERS = Struct("5q")  # one value is read much sooner than five
 _LONGEST_OPENING = 140
 
 
@@ -64,25 +67,23 @@ class Ledger:
         about, parent = msgspec.json.encode(sorted(entry.disasters)), None if entry.disasters else entry.parent
         facts = hour_number(entry.time), len(words), bool(entry.copies), hashed(words)
         packed = pack_terms(entry.terms, numbers), entry.counts
-        self.strike(key)
-        self._db.execute(
-            "INSERT INTO cached_opinion_texts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (key, about, parent, *facts, hashed(key, facts, packed), *packed, words[:_LONGEST_OPENING]),
-        )
+        row = key, about, parent, _NUMBERS.pack(*facts, hashed(key, facts, packed)), *packed, words[:_LONGEST_OPENING]
+        self._db.execute("REPLACE INTO cached_opinion_texts VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        self._db.execute(_FORGET_COPIES, (key,))
         for copy in entry.copies:
             self._db.execute("REPLACE INTO cached_opinion_copies VALUES (?, ?)", (copy, key))
 
     def strike(self, key: str) -> None:
         self._db.execute("DELETE FROM cached_opinion_texts WHERE key = ?", (key,))
-        self._db.execute("DELETE FROM cached_opinion_copies WHERE original = ?", (key,))
+        self._db.execute(_FORGET_COPIES, (key,))
 
     def read(self) -> Columns:
-        keys, about, *numbers, terms, counts = list(zip(*self._db.execute(_READ), strict=True)) or [()] * 9
+        keys, about, numbers, terms, counts = list(zip(*self._db.execute(_READ), strict=True)) or [()] * 5
         rows = defaultdict(list)
         for row, disasters in enumerate(about):
             rows[disasters].append(row)
         groups = {tuple(msgspec.json.decode(disasters)): np.array(own) for disasters, own in rows.items()}
-        hours, lengths, copied, hashes, digests = np.array(numbers, dtype=np.int64)
+        hours, lengths, copied, hashes, digests = np.frombuffer(b"".join(numbers), np.int64).reshape(-1, 5).T.copy()
         names = sorted(self._numbers)  # they were numbered in order of arrival, which must break no tie
         order = np.argsort([self._numbers[name] for name in names])
         return Columns(keys, hours, lengths, copied, hashes, digests, terms, counts, names, order, groups)

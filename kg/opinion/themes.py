@@ -80,7 +80,10 @@ def _together(users: NDArray[np.bool_]) -> Ints:
     """How many texts use each pair of keywords."""
     bits = np.packbits(users, axis=1)
     words = np.pad(bits, ((0, 0), (0, -bits.shape[1] % 8))).view(np.uint64)
-    return np.array([np.bitwise_count(words & own).sum(axis=1, dtype=np.int64) for own in words])
+    together = np.empty((len(users), len(users)), np.int64)
+    for n, own in enumerate(words):
+        together[n, n:] = together[n:, n] = np.bitwise_count(words[n:] & own).sum(axis=1, dtype=np.uint32)
+    return together
 
 
 def _cosines(keywords: Sequence[str], together: Ints) -> Matrix:
