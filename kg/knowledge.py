@@ -33,7 +33,7 @@ class Knowledge(NamedTuple):
 
 
 class Stale(NamedTuple):
-    """Tracks, phases and the ontology's links are not here: what reads them is decided in every derivation."""
+    """Tracks, phases, the ontology's links and most corrections are not here: every derivation applies them anew."""
 
     everything: bool
     classes: set[str]  # whose events must be written again
@@ -44,8 +44,9 @@ def stale(knowledge: Knowledge, db: apsw.Connection) -> Stale:
     """What the knowledge has changed since the last call."""
     schema, opinion = knowledge.schema, knowledge.opinion
     regroupings = [c.action for c in knowledge.corrections if isinstance(c.action, Rename | Merge | Split)]
+    shares = bool(regroupings), [action.place for action in regroupings if isinstance(action, Split) and action.place]
     assets = sorted(schema.asset_endings.items())
-    general = knowledge.masked, knowledge.atlas.fingerprint, opinion.accounts, assets, regroupings
+    general = knowledge.masked, knowledge.atlas.fingerprint, opinion.accounts, assets, shares
     kinds = schema.classes.items()
     # What a source's ballots read of its own classes. A class comes or goes only with a change in the readings.
     traits = {name: (kind.ancestors, kind.properties, kind.own, is_wet(name, schema)) for name, kind in kinds}
@@ -53,7 +54,8 @@ def stale(knowledge: Knowledge, db: apsw.Connection) -> Stale:
     everything = not (common.before.keys() & {"", *traits}).isdisjoint(common.save(_digests(traits | {"": general})))
     wordings = {name: (kind.label_zh, kind.wordings) for name, kind in kinds}
     classes = Memo(db, "wordings", dict[str, str]).save(_digests(wordings))
-    given = (knowledge.sightings, opinion.keywords, opinion.events)
+    # A language model's events are grounded as their source is read, so no stored reading shows the ontology's effect.
+    given = (knowledge.sightings, opinion.keywords, opinion.events, dict.fromkeys(opinion.events, schema.fingerprint))
     added = {key: [each.get(key) for each in given] for key in set[str]().union(*given)}
     return Stale(everything, set(classes), Memo(db, "added", dict[str, str]).save(_digests(added)))
 

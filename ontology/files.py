@@ -9,11 +9,11 @@ from xml.etree import ElementTree
 from pyoxigraph import NamedNode, Triple
 
 from ontology.errors import StormChainError
+from ontology.small_files import read_small
 from ontology.syntaxes import parse
 from ontology.vocabulary import OWL, TDCOM_IRI, TYPE, local_name
 
 SHIPPED = Path(__file__).with_name("tdcom.owl")
-MOST_BYTES = 20_000_000
 
 _IMPORTS, _ONTOLOGY = OWL("imports"), OWL("Ontology")
 _CATALOG = "catalog-v001.xml"
@@ -45,15 +45,7 @@ def read_triples(source: Path | bytes) -> list[Triple]:
 
 
 def _read(source: Path | bytes) -> list[Triple]:
-    if isinstance(source, Path):
-        try:
-            with source.open("rb") as file:
-                source = file.read(MOST_BYTES + 1)
-        except OSError as error:
-            raise StormChainError(f"cannot read the ontology ({error.strerror}). Check the path.") from error
-    if len(source) > MOST_BYTES:
-        raise StormChainError(f"an ontology may have {MOST_BYTES // 10**6} MB at most. Leave its instances out.")
-    return parse(source)
+    return parse(read_small(source, "ontology", if_large="Leave its instances out."))
 
 
 def _headers(triples: list[Triple]) -> set[object]:

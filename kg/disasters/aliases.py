@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from extraction.grounding.storm_names import is_number, number_name, standard_name
+from extraction.grounding.storm_names import OFFICIAL_NAMES, is_number, number_name, standard_name
 from kg.disasters.best_tracks import Track
 from kg.disasters.disaster import Disaster
 from kg.disasters.namings import Cyclones, Talk
@@ -16,6 +16,20 @@ def latin_names(votes: Votes[Talk]) -> dict[str, str]:
     """The Chinese name that most texts give beside each Latin one."""
     pairs = tally(votes, lambda talk: [(a, n.name) for n in talk.namings for a in n.aliases if not is_number(a)])
     return dict(pair for pair, _ in reversed(pairs.most_common()))
+
+
+def respellings(votes: Votes[Talk]) -> dict[str, str]:
+    """A foreign name is written by its sound, so 佛罗伦斯 is the commoner name that differs by one character."""
+    counts = tally(votes, lambda talk: [n.name for n in talk.namings if len(n.name) > 2 and not is_number(n.name)])
+    commonest: dict[tuple[str, str], str] = {}  # by what stands around one character
+    found = {}
+    for name in sorted(counts, key=lambda name: (name not in OFFICIAL_NAMES, -counts[name], name)):
+        gaps = [] if name.isascii() else [(name[:n], name[n + 1 :]) for n in range(len(name))]
+        if name not in OFFICIAL_NAMES and (other := next(filter(None, map(commonest.get, gaps)), None)):
+            found[name] = other
+        else:
+            commonest = dict.fromkeys(gaps, name) | commonest
+    return found
 
 
 def attach_tracks(

@@ -2,18 +2,18 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
 import msgspec
 
 from ontology.errors import StormChainError
+from ontology.small_files import read_small
 
 AGENCY = "CMA"
 TRACK = "track"  # the kind of attachment that a workspace keeps them as
 
-_LARGEST_FILE = 20_000_000  # bytes; all the years since 1949 together take about 3 million
 _FROM_UTC = timedelta(hours=8)
 # The international and Chinese numbers are 0000 where there is none, and a storm can have two Chinese ones.
 _HEADER = re.compile(r"66666\s+\d{4}\s+(\d+)\s+(\d{4})\s+\d\d(\d\d)\S*\s+\d\s+\d+\s+(?:(\S.*)\s)?\d{8}")
@@ -70,16 +70,22 @@ def decode_tracks(attached: Iterable[bytes]) -> tuple[Track, ...]:
     return tuple(msgspec.json.decode(content, type=Track) for content in attached)
 
 
+def tracks_meant(given: str, keys: Collection[str]) -> list[str]:
+    """Of the keys that `encode_tracks` made, those of a year, of a Latin name, or of both, as in `2018 Mangkhut`."""
+    words = set(given.upper().split())
+    if found := [key for key in keys if words and words <= {key.split()[0], *key.upper().split()[2:]}]:
+        return found
+    years = ", ".join(sorted({key.split()[0] for key in keys}))
+    advice = f"Give a storm's Latin name, or one of its years: {years}." if keys else "It has none at all."
+    raise StormChainError(f"The workspace has no best track {given}. {advice}")
+
+
 def read_tracks(path: Path) -> list[Track]:
     try:
-        with path.open("rb") as file:
-            content = file.read(_LARGEST_FILE + 1)
-    except OSError as error:
-        raise StormChainError(f"Cannot read the track {path}: {error.strerror}.") from error
-    if len(content) > _LARGEST_FILE:
-        raise StormChainError(f"{path} is over {_LARGEST_FILE // 10**6} MB, which is too large for a best track.")
-    try:
+        content = read_small(path, "track", if_large="All the years since 1949 together take about 3.")
         tracks = list(_tracks(content.decode("utf-8-sig").splitlines()))
+    except StormChainError as error:
+        raise StormChainError(f"{path}: {error}") from error
     except UnicodeDecodeError as error:
         raise StormChainError(f"{path} is not plain text. Give a CMA best track as it was downloaded.") from error
     except ValueError as error:

@@ -8,7 +8,7 @@ from functools import cache
 from extraction.grounding.places import gazetteer
 from extraction.grounding.storm_names import OFFICIAL_NAMES, is_number
 from kg.case import Case
-from kg.disasters.aliases import attach_tracks, latin_names, numbered_cyclones
+from kg.disasters.aliases import attach_tracks, latin_names, numbered_cyclones, respellings
 from kg.disasters.best_tracks import Track
 from kg.disasters.disaster import Cyclone, Disaster, likeliest
 from kg.disasters.namings import Cyclones, Naming, Talk, talk_of
@@ -55,7 +55,7 @@ class Storms(Poll[None, None, Talk, Meaning]):
 
 
 def _find(votes: Votes[Talk], tracks: Sequence[Track]) -> Cyclones:
-    translations = latin_names(votes)
+    translations = respellings(votes) | latin_names(votes)
     namings: dict[str, list[tuple[Talk, Naming]]] = defaultdict(list)
     for talk in votes:
         for naming in talk.namings:

@@ -38,12 +38,12 @@ def split(source: Source, named: Mapping[str, Cyclone], subject: Cyclone | None,
         where = () if cyclone and _is_the_cyclone(said) else regions(said.place) or home
         dated = bool(day) and not is_upper_bound(said)
         if not (part := parts.get(key := (cyclone, where, day, dated))):
-            part = parts[key] = Part(cyclone and cyclone.id, where, day or posted, dated)
+            part = parts[key] = Part(cyclone.id if cyclone else None, where, day or posted, dated)
         if isinstance(said, Mention):
             part.mentions.append(said)
         else:
             part.states += (said,)
-    return list(parts.values()) or [Part(subject and subject.id, home, posted, False)]
+    return list(parts.values()) or [Part(subject.id if subject else None, home, posted, False)]
 
 
 def home_of(source: Source) -> tuple[str, ...]:

@@ -78,7 +78,7 @@ class Grouping(Poll[Told, EventKey, Timing, tuple[Episode, ...]]):
             if mention.kind == CYCLONE:
                 told.event = None if mention.status == "negated" else event_key(told.disaster, CYCLONE)
             elif not told.happened:
-                day = told.period and told.period.start.date()
+                day = told.period.start.date() if told.period else None
                 place = mention.place and mention.place.code
                 told.event = event_key(told.disaster, mention.kind, place, day=day, status=mention.status)
 

@@ -29,7 +29,7 @@ class Tolls(Poll[Told, Toll, Placing, str]):
             if (mention := told.mention).measures and mention.place and told.happened:
                 borrowed = () if mention.corrected else mention.measures[:1]
                 for measure in mention.measures if mention.place_stated else borrowed:
-                    toll = Toll(told.disaster, mention.kind, measure.property, float(measure.value))
+                    toll = Toll(told.disaster, mention.kind, measure.property, measure.value)
                     yield told, toll, Placing(mention.place.code, mention.place_stated)
 
     def decide(self, group: Toll, votes: Votes[Placing]) -> dict[Placing, str]:

@@ -52,7 +52,7 @@ class Namesakes(Poll[Told | None, str, _Division, str]):
             leader = _leader(around)
             return leader if leader and around[leader] >= enough else None
 
-        return {ballot: code for ballot in votes if isinstance(ballot, tuple) and (code := likeliest(ballot))}
+        return {ballot: meant for ballot in votes if isinstance(ballot, tuple) and (meant := likeliest(ballot))}
 
     def inform(self, case: Case, answers: list[tuple[Told | None, str | None]]) -> None:
         for told, code in answers:
@@ -82,10 +82,10 @@ class Spots(Poll[Told | tuple[str, str] | None, tuple[str, str], Sighted, Wherea
         for place in reading.places:
             if is_specific(place) and gazetteer().is_local(place.code):
                 yield from ((None, (d, place.name), Sighted(division(place).code, False)) for d in case.disasters)
-        asking = {}
+        asking = set()
         for told in case.told:
             if told.mention.spot and _near_spot(told.mention) and _is_open(told.mention):
-                asking[told.disaster] = None
+                asking.add(told.disaster)
                 yield told, (told.disaster, told.mention.spot), Sighted(told.likeliest or _sure(told.mention), True)
         for disaster in asking:
             open_ = {

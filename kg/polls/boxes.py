@@ -1,6 +1,6 @@
 """The stored votes of one poll: a row for each group, with its distinct ballots, their voters and their answers."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, get_args
@@ -12,6 +12,7 @@ from kg.case import Case
 from kg.keys import content_id
 from kg.polls.poll import Poll
 from kg.polls.votes import Voter, Votes
+from ontology.errors import StormChainError
 
 _encode = msgspec.msgpack.Encoder().encode
 _voters = msgspec.msgpack.Decoder(list[list[Voter]]).decode
@@ -34,9 +35,9 @@ class Boxes:
         self._group, self._content = msgspec.msgpack.Decoder(group).decode, msgspec.msgpack.Decoder(content).decode
         self._recalled: dict[object, tuple[str, dict[Any, Any]]] = {}
 
-    def groups(self) -> Iterator[Any]:
+    def groups(self) -> list[Any]:
         query = f"SELECT subject FROM {self._table} WHERE name BETWEEN ?1 || '/' AND ?1 || '0'"
-        return (self._group(group) for (group,) in self._db.execute(query, (self.name,)).fetchall())
+        return [self._group(group) for (group,) in self._db.execute(query, (self.name,))]
 
     def count(self, cases: Collection[Case], leaving: set[Voter], left: set[str], again: Iterable[Any]) -> set[Voter]:
         """Take the cases' votes in, and those `leaving` out of the groups that they `left`, and answer the cases.
@@ -74,6 +75,8 @@ class Boxes:
             if group not in self._recalled:
                 self._recalled[group] = (name := self._name(group)), self._stored(name)[0]
             name, known = self._recalled[group]
+            if ballot not in known:  # an upgraded library may read a text differently
+                raise StormChainError("The caches are out of date. Delete the workspace's graph.sqlite, and build.")
             case.groups.append(name)
             answers.append((subject, known[ballot]))
         self._poll.inform(case, answers)

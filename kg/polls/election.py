@@ -1,7 +1,7 @@
 """Hold polls one after another, among only those sources that are new, changed, or given a new answer."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import apsw
@@ -57,9 +57,9 @@ class Election:
         self._held.append(boxes)
         self.call(map(key_of, sorted(woken)))
 
-    def groups(self, poll: Poll[Any, Group, Any, Any]) -> Iterator[Group]:
+    def groups(self, poll: Poll[Any, Group, Any, Any]) -> list[Group]:
         """Those of a poll that had votes last time."""
-        yield from Boxes(self._db, self._groups_table, poll).groups()
+        return Boxes(self._db, self._groups_table, poll).groups()
 
     def close(self) -> None:
         rows = ((key, case.voter, _encode(case.groups)) for key, case in sorted(self.cases.items()))

@@ -23,6 +23,15 @@ def outage(words, posted="2018-09-17 08:00"):
     return posted, words + "造成[江门:place][停电:PowerOutage]"
 
 
+def test_two_spellings_of_a_foreign_name_are_one_storm():
+    names = ["米尔顿", "米尔顿", "米尔敦", "米尔纳德"]
+    posts = [
+        (f"2024-10-1{n} 08:00", f"[飓风:Typhoon]“[{name}:name]”致[{n + 2}万户停电:PowerOutage]")
+        for n, name in enumerate(names)
+    ]
+    assert Built(*posts).disasters() == ["米尔纳德-2024", "米尔顿-2024"]
+
+
 def written(tmp_path, content=TRACK):
     path = tmp_path / "CH2018BST.txt"
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -186,3 +195,7 @@ def test_a_workspace_remembers_a_track_and_takes_it_once(tmp_path):
     workspace.add(tracks=[written(tmp_path)] * 2)
     workspace.add(posts)
     assert [row["basis"] for row in workspace.rows("track").rows].count("best_track") == 2
+    with pytest.raises(StormChainError, match=r"no best track 2019.*2018"):
+        workspace.remove_tracks("Mangkhut", "2019")
+    assert workspace.remove_tracks("2018 mangkhut") == 1
+    assert "best_track" not in [row["basis"] for row in workspace.rows("track").rows]

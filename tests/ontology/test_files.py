@@ -6,8 +6,9 @@ import pytest
 from pyoxigraph import RdfFormat
 
 from ontology.errors import StormChainError
-from ontology.files import MOST_BYTES, SHIPPED
+from ontology.files import SHIPPED
 from ontology.owl import Ontology, load_schema, read_ontology, shipped
+from ontology.small_files import MOST_BYTES
 from tests.ontology_edits import HEAD, IMPORTING, TAILINGS, leaf
 
 CATALOG = """<catalog xmlns="urn:oasis:names:tc:entity:xmlns:xml:catalog">

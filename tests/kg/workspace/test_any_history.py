@@ -200,3 +200,18 @@ def test_only_other_code_or_a_lost_graph_has_every_text_read_again(history, monk
     assert sources_read(workspace) > 30
     monkeypatch.setattr(caches, "_code", lambda: "another")
     assert (sources_read(workspace) > 30, sources_read(workspace), workspace.graph()) == (True, 0, before)
+
+
+def test_one_more_report_of_a_large_event_has_no_other_text_read_again(tmp_path, monkeypatch):
+    def outage(n):
+        return (
+            str(n),
+            f"2021-07-20 18:{n:02}",
+            f"[今天:time][郑州市:place][暴雨:Rainstorm>a]致[{n}户停电:PowerOutage<a]",
+        )
+
+    workspace, derived = MarkedWorkspace(tmp_path, *map(outage, range(1, 40))), []
+    monkeypatch.setattr(building, "summarise", lambda added, outcome, records: derived.append(outcome))
+    workspace.post(outage(40))
+    event = workspace.events()["郑州市PowerOutage"]
+    assert (derived[0].reread, event["sources"], event["households"]) == (1, 40, 40)
