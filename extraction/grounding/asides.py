@@ -11,7 +11,7 @@ from extraction.grounding.times import PRESENT, Dating
 from ontology.schema import CYCLONE, Schema
 
 _BYGONE = re.compile(
-    "前[几些两]?年|去年|[几多]年前|当年|那一?年|往年|以往|以前|曾经|小的?时候|历史上(?![最第首罕少])|[多近]年来"
+    "前[几些两]?年|去年|[几多]年前|当年|那一?年|往年|以往|以前|曾经|小的?时候|想起(?!来)|历史上(?![最第首罕少])|[多近]年来"
 )
 _HABITUAL = re.compile(
     "每[逢当遇年]|每[次到][^，,]{0,4}[雨台汛]|一[下到遇][^，,]{0,4}[雨天]就|遇到?[^，,]{0,6}雨就|逢雨[必就]|往往|经常性?[发出]"
@@ -48,52 +48,50 @@ _NEAR, _SEQUEL = 12, 40
 def asides(passage: Passage, datings: Mapping[int, Dating], ties: Mapping[int, Tie], schema: Schema) -> Iterator[int]:
     """Memories and habits with neither a date nor a storm, everyday works, and weather that the ontology lacks."""
     yield from off_subject(passage)
+    has_other_weather = _OTHER_WEATHER.search(passage.text)
     for index, lead in reports(passage):
-        bygone = _BYGONE.search(lead) or _HABITUAL.search(lead + passage.quote(index)[:4])
+        span = passage.spans[index]
         anchored = datings[index].period or (index in ties and ties[index].stated)
         if (
-            (bygone and not anchored and not PRESENT.search(lead, bygone.end()))
-            or _is_everyday_work(passage, index, lead)
-            or _ANNIVERSARY.match(passage.after(index, 6))
-            or _only_modifies(passage, index, lead)
+            (not anchored and _is_bygone(passage, index, lead))
+            or _ANNIVERSARY.match(passage.text, span.end)
             or _numbers_a_storm(passage, index)
-            or _is_other_weather(passage, index, lead, schema)
-            or _is_a_calm_reading(passage, index, lead)
-            or _is_only_a_term(passage, index, lead)
-            or (passage.spans[index].element == "response" and _WISHED.search(lead))
+            or (has_other_weather and _is_other_weather(passage, index, lead, schema))
+            or (span.element == "hazard" and (_only_modifies(passage, index, lead) or _is_calm(passage, index, lead)))
+            or (span.element == "response" and _is_no_deed(passage, index, lead))
         ):
             yield index
 
 
-def _is_a_calm_reading(passage: Passage, index: int, lead: str) -> bool:
+def _is_bygone(passage: Passage, index: int, lead: str) -> bool:
+    bygone = _BYGONE.search(lead) or _HABITUAL.search(lead + passage.quote(index)[:4])
+    return bygone is not None and not PRESENT.search(lead, bygone.end())
+
+
+def _is_calm(passage: Passage, index: int, lead: str) -> bool:
     """A gauge is read in any weather: a level that passes no mark, a flow, a breeze."""
-    if passage.spans[index].element != "hazard":
-        return False
     if _BREEZE.fullmatch(quote := passage.quote(index)):
         return True
-    sequel = passage.after(index, _SEQUEL).partition("。")[0]
-    return bool(_GAUGE.match(quote)) and not _HIGH_WATER.search(lead + quote + sequel)
+    if not _GAUGE.match(quote):
+        return False
+    return not _HIGH_WATER.search(lead + quote + passage.after(index, _SEQUEL).partition("。")[0])
 
 
-def _is_only_a_term(passage: Passage, index: int, lead: str) -> bool:
-    """A bare 预警 or 应急响应 that nobody issues or starts: 落实各项预警措施."""
+def _is_no_deed(passage: Passage, index: int, lead: str) -> bool:
+    """Everyday works, a wish, or a bare term that nobody issues or starts: 落实各项预警措施."""
     quote = passage.quote(index)
-    return quote in _BARE_TERMS and not _IN_FORCE.search(lead + quote + passage.after(index, _NEAR))
-
-
-def _is_everyday_work(passage: Passage, index: int, lead: str) -> bool:
-    words = passage.quote(index) + passage.after(index, 4)
-    return (
-        passage.spans[index].element == "response"
-        and bool(_WORKS.search(words))
-        and not _EMERGENCY.search(lead + words)
+    words = quote + passage.after(index, 4)
+    return bool(
+        (_WORKS.search(words) and not _EMERGENCY.search(lead + words))
+        or (quote in _BARE_TERMS and not _IN_FORCE.search(lead + quote + passage.after(index, _NEAR)))
+        or _WISHED.search(lead)
     )
 
 
 def _only_modifies(passage: Passage, index: int, lead: str) -> bool:
     """Neither 地质灾害值守人员 nor 排查地质灾害点 reports a landslide."""
     span = passage.spans[index]
-    if span.element != "hazard" or span.kind == CYCLONE:
+    if span.kind == CYCLONE:
         return False
     inspected = passage.after(index, 1) == "点" and _INSPECTED.search(lead)
     return bool(inspected or _ONLY_A_MODIFIER.match(passage.text, span.end))
@@ -101,7 +99,7 @@ def _only_modifies(passage: Passage, index: int, lead: str) -> bool:
 
 def _numbers_a_storm(passage: Passage, index: int) -> bool:
     following = passage.spans[index + 1 : index + 2]
-    return any(span.kind == CYCLONE for span in following) and bool(_A_NUMBER.fullmatch(passage.quote(index)))
+    return bool(following and following[0].kind == CYCLONE and _A_NUMBER.fullmatch(passage.quote(index)))
 
 
 def _is_other_weather(passage: Passage, index: int, lead: str, schema: Schema) -> bool:

@@ -4,9 +4,8 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from extraction.grounding.passage import Passage
+from extraction.grounding.passage import Passage, sentence_ends
 from extraction.records import Span
-from extraction.sentences import sentences
 from ontology.schema import CYCLONE, Schema
 
 Pair = tuple[int, int]
@@ -30,7 +29,7 @@ def pointed_causes(passage: Passage, known: Sequence[Pair], schema: Schema) -> I
     if not _ANY_CUE.search(text):
         return
     back, ahead = list(_POINTS_BACK.finditer(text)), list(_POINTS_AHEAD.finditer(text))
-    breaks = [0, *(end for _, end in sentences(text))] if back or ahead else []
+    breaks = (0, *sentence_ends(text))
     explained = {effect for _, effect in known}
 
     def leading_up_to(cue: re.Match[str]) -> range:

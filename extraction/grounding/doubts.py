@@ -36,7 +36,7 @@ _NOT_DONE = re.compile(
 _IS_A_CAUSE = re.compile("[^，。,；;]{0,3}(?:导致|造成|引[发起]|影响|而)")
 _NEAR_MISS = re.compile("(?:差一?点儿?|险些)(?:[就被]{0,2}|就?[被让把][^，。,；;！! 冲倒走了]{1,10})$")
 _WARDED_OFF = re.compile("(?:防范(?!应对|工作|措施)|防止|避免|预防|严防|谨防|以防|以免)[^，。,；;！!#【】 ]{0,16}$")
-_PRONE = re.compile("(?<![贸交不])(?<!不容)易$")
+_NOT_PRONE = ("贸易", "交易", "不易", "不容易")
 _ONLY_A_RISK = re.compile("的?(?:灾害)?(?:气象)?(?:风险|易发|高发|可能性|(?<=的)准备)")
 _PRACTISED = re.compile("[^，。,；;]{0,14}演练")
 _LOW_WATER = re.compile("[^。；;]{0,30}?(?:(?:低于|未超过?|未达到?)(?:警戒|汛限|保证)|(?:设防|警戒)(?:水位)?以下)")
@@ -64,6 +64,8 @@ def foreseen(spans: tuple[Span, ...], datings: Mapping[int, Dating], posted: dat
         for index, dating in datings.items()
         if dating.period and dating.period.start >= today and dating.period.end > today + _DAY_AND_NIGHT
     }
+    if not ahead:
+        return spans
     return tuple(
         replace(span, status="possible") if n in ahead and _is_weather(span) and span.status == "occurred" else span
         for n, span in enumerate(spans)
@@ -88,7 +90,7 @@ def _status(passage: Passage, index: int, lead: str) -> Status | None:
     if _SUPPOSED.search(lead) or _IMMINENT.search(quote) or (span.element == "response" and _NOT_YET.match(sequel)):
         return "possible"
     if (
-        _PRONE.search(lead[-3:])
+        (lead.endswith("易") and not lead.endswith(_NOT_PRONE))
         or _ONLY_A_RISK.match(sequel)
         or (span.element != "hazard" and _PRACTISED.match(sequel))
     ):
@@ -103,6 +105,6 @@ def _status(passage: Passage, index: int, lead: str) -> Status | None:
         return "negated"
     if span.element == "impact" and _NEAR_MISS.search(lead):
         return "negated"
-    if _LEVEL_READING.match(quote) and "超" not in quote and _LOW_WATER.match(sequel):
+    if span.element == "hazard" and _LEVEL_READING.match(quote) and "超" not in quote and _LOW_WATER.match(sequel):
         return "negated"
     return None

@@ -2,16 +2,22 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 
 from extraction.records import Span
 from extraction.sentences import sentences
+
+
+@lru_cache(maxsize=1)  # each stage asks in turn
+def sentence_ends(text: str) -> tuple[int, ...]:
+    return tuple([end for _, end in sentences(text)])
 
 
 class Passage:
     def __init__(self, text: str, spans: Sequence[Span]) -> None:
         self.text = text
         self.spans = spans
-        starts = [start for start, _ in sentences(text)]
+        starts = (0, *sentence_ends(text))
         by_start: dict[int, list[int]] = {}
         for index, span in enumerate(spans):
             by_start.setdefault(starts[bisect_right(starts, span.start) - 1], []).append(index)

@@ -43,11 +43,15 @@ def cyclone_states(
 ) -> Iterator[CycloneState]:
     """One state for each action, with the readings told with it. Readings or a position alone make one too."""
     spans, scenes = passage.spans, located.scenes
+    if not any(span.kind == CYCLONE or span.element == "action" for span in spans):
+        return
     for sentence, moments in _moments(passage, ties, datings):
         seen = {scenes[n].point for told in moments for n in told.spans if spans[n].status == "occurred"}
         for agency, moment in moments:
             readings = _readings(passage, moment, measures, schema)
             actions = [n for n in moment if spans[n].element == "action"]
+            if not (actions or readings or scenes[moment[0]].point or any(n in measures for n in moment)):
+                continue  # a bare 台风, as most are
             grade = _grade(passage, moment, schema, measured=bool(readings))
             centres = (_place(passage, n, sentence, located) for n in reversed(moment) if n not in actions)
             centre = next(filter(None, centres), None)
@@ -85,7 +89,8 @@ def _moments(
             elif spans[index].element == "action" or spans[index].kind == CYCLONE:
                 key = (datings[index].period, index in ties and ties[index].storm, agency, spans[index].status)
                 moments.setdefault(key, _Told(agency, [])).spans.append(index)
-        yield indexes, list(moments.values())
+        if moments:
+            yield indexes, list(moments.values())
 
 
 def _readings(

@@ -24,13 +24,15 @@ def tie_storms(
 ) -> tuple[tuple[Storm, ...], dict[int, Tie]]:
     """The storms, the text's subject first, and the storm of each span that has one."""
     namings = find_namings(passage, posted)
+    if not namings:
+        return (), {}
     storms = _merged([naming.storm for naming in namings.values()])
     recalled = {storm.name for storm in storms if storm.recalled}
     counts = Counter(naming.storm.name for naming in namings.values())
     subjects = [naming.storm.name for naming in namings.values() if not naming.compared]
     current = subject = next((name for name in subjects if name not in recalled), None)
     ties: dict[int, Tie] = {}
-    for _, indexes in passage.sentences if namings else []:
+    for _, indexes in passage.sentences:
         named = [index for index in indexes if index in namings and not namings[index].compared]
         nearest = namings[named[0]].storm.name if named else None
         for index in indexes:

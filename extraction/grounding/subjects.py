@@ -10,7 +10,7 @@ OF_A_DISASTER = re.compile("[雨洪汛涝灾淹]|台风|水毁|被困|救援")
 _OTHER_CAUSE = re.compile("交通事故|车祸|追尾|自燃|火灾|爆炸|地震|机械故障|故障[客货轿小]车|因[^，。,]{0,8}施工")
 _FLOODING = re.compile("[洪汛涝灾淹]")
 _WEATHER = re.compile("[雨洪汛涝灾淹风水]")
-_SHORT, _HEADLINE, _FAR = 200, 100, 150
+_SHORT, _HEADLINE, _FAR, _JUST_BEFORE = 200, 100, 150, 50
 
 
 def off_subject(passage: Passage) -> Iterator[int]:
@@ -26,6 +26,6 @@ def off_subject(passage: Passage) -> Iterator[int]:
     if _OTHER_CAUSE.search(text):
         for start, indexes in passage.sentences:
             end = spans[indexes[-1]].end
-            is_explained = _OTHER_CAUSE.search(text, start, end) and not _WEATHER.search(text, start, end)
-            if is_explained and bisect_left(weather, start - _HEADLINE // 2) == bisect_left(weather, end):
-                yield from indexes
+            if _OTHER_CAUSE.search(text, start, end) and not _WEATHER.search(text, start, end):
+                follows_weather = bisect_left(weather, start - _JUST_BEFORE) < bisect_left(weather, end)
+                yield from (n for n in indexes if not follows_weather or _OTHER_CAUSE.search(passage.quote(n)))

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from ahocorasick_rs import AhoCorasick, MatchKind
 from msgspec.structs import replace
@@ -13,6 +14,8 @@ from extraction.grounding.figures.quantities import FIGURE
 from extraction.records import Span, Tagging
 from extraction.word_vectors import word_vectors
 from ontology.schema import CYCLONE, EVENT_ROOTS, Schema
+
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Wordings:
@@ -39,12 +42,12 @@ class Wordings:
             return tagging
         matches = list(self._matches(folded_text))
         # Each span keeps the indexes of the tagger's spans that it stands for, to carry their causes over.
-        spans = [self._succeeded(span) for span in tagging.spans]
+        spans = [self._succeeded(span) if span.kind else span for span in tagging.spans]
         origins: list[tuple[int, ...]] = [(index,) for index in range(len(spans))]
         unseen = set()
         for match in matches:
-            first = bisect_right(spans, match.start, key=lambda span: span.end)
-            last = bisect_left(spans, match.end, key=lambda span: span.start)
+            first = bisect_right(spans, match.start, key=_END)
+            last = bisect_left(spans, match.end, key=_START)
             if first == last:
                 if self._stands_alone(match, folded_text):
                     spans.insert(first, replace(match, status=cued_status(folded_text, match)))
@@ -60,11 +63,11 @@ class Wordings:
                 unseen.add(carved.start)
             elif last - first == 1:
                 spans[first] = self._corrected(spans[first], match, folded_text)
-        for n in self._mere_figures(spans, matches, folded_text):
+        for n in self._mere_figures(spans, matches, folded_text) if self.new_classes else ():
             origins[n - 1] += origins.pop(n)
             unseen.add(spans[n - 1].start)
             del spans[n]
-        spans = [_restated(self._classified(span, folded_text), folded_text) for span in spans]
+        spans = [_restated(self._classified(span, folded_text), folded_text) if span.kind else span for span in spans]
         if not unseen:
             return replace(tagging, spans=tuple(spans))
         index = {old: new for new, origin in enumerate(origins) for old in origin}
@@ -94,7 +97,7 @@ class Wordings:
 
     def _succeeded(self, span: Span) -> Span:
         """The tagger's class may since have been moved, renamed or removed."""
-        kind = self._schema.classes.get(self._schema.successor(span.kind) or "") if span.kind else None
+        kind = self._schema.classes.get(self._schema.successor(span.kind or "") or "")
         if kind and (kind.name, kind.element) != (span.kind, span.element):
             return replace(span, kind=kind.name, element=kind.element)
         return span
@@ -170,7 +173,7 @@ class Wordings:
 
 def _restated(span: Span, text: str) -> Span:
     """Denials and liftings are rare in training, and one taken for damage costs more than the reverse."""
-    if not span.kind or span.status not in ("occurred", "possible"):
+    if span.status not in ("occurred", "possible"):
         return span
     if is_denied(text, span) and (span.status == "occurred" or text.endswith(("未造成", "未发生"), 0, span.start)):
         return replace(span, status="negated")

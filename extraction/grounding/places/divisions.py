@@ -36,6 +36,7 @@ class Gazetteer:
         self._places = {place.code: place for place in (Place("中国", CHINA, "country"), *countries, *seas)}
         self._codes = (*self.divisions, *self._places)
         self.place, self.lineage = cache(self._place), cache(self._lineage)
+        self.is_local, self.precision = cache(self._is_local), cache(self._precision)
 
     def __iter__(self) -> Iterator[Place]:
         return map(self.place, self._codes)
@@ -80,12 +81,12 @@ class Gazetteer:
     def within(self, code: str, whole: str) -> bool:
         return whole in self.lineage(code)
 
-    def is_local(self, code: str) -> bool:
+    def _is_local(self, code: str) -> bool:
         """Whether it is a city, or lies in a city or county."""
         place = self.place(code)
         return bool(place.city or place.county)
 
-    def precision(self, code: str) -> Precision:
+    def _precision(self, code: str) -> Precision:
         """A place's level, without the cost of making each namesake of a township."""
         if code not in self.divisions:
             return self.place(code).precision

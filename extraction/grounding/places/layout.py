@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable
 
-from extraction.sentences import sentences
+from extraction.grounding.passage import sentence_ends
 
 NEXT_ITEM = re.compile(r"[；;]|\s[(（]?\d{1,2}[、.)）\u20e3]")  # of a list that has no full stops
 _HASHTAG = re.compile(r"#[^#\n。]{1,40}#")
@@ -24,7 +24,7 @@ def _part_at(cuts: set[int], length: int) -> Callable[[int], range]:
 class Layout:
     def __init__(self, text: str) -> None:
         self.text = text
-        ends = {end for _, end in sentences(text)} | {match.end() for match in _HEADLINE_END.finditer(text)}
+        ends = {*sentence_ends(text), *(match.end() for match in _HEADLINE_END.finditer(text))}
         self.sentence = _part_at(ends, len(text))
         self.clause = _part_at(ends | {match.end() for match in _CLAUSE_END.finditer(text)}, len(text))
         self._hashtag_edges = [edge for match in _HASHTAG.finditer(text) for edge in match.span()]

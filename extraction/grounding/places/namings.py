@@ -131,6 +131,9 @@ def _body(layout: Layout, span: Span) -> Naming:
     is_in_area = branch.candidates and not branch.rest and (not area or parse(area).candidates)
     address = branch if is_in_area else parse(area)
     address = replace(address, spot=None, whole_spot=None, abroad=False)
+    if name in (f"{area}大队", f"{area}中队"):  # a city has a 支队, so 长春大队 is named after a road or a district
+        needs = ((c, Need.PROVINCE if gazetteer().precision(c) == "city" else n) for c, n in address.candidates)
+        address = replace(address, candidates=tuple(needs))
     if not parent and _NATIONAL.match(name) and (not address.candidates or name.startswith("中国")):
         return Naming(span.start, span.end, None, Address(), Role.NATIONAL)
     if _HELPING.match(layout.after(span.end, 30)):

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -82,18 +83,21 @@ def locate(
     scenes = {}
     for index, span in events.items():
         nearest, counted = ties.tie(span), totals.is_counted(span)
-        tie = totals.widen(span, nearest)
+        tie = totals.widen(span, nearest, counted=counted)
         spots = sites.of(span) if span.element != "action" else []
         if counted and (len(spots) > 1 or tie.codes != nearest.codes):
             spots = []  # one count for them all, or for more, is their division's
-        stated = (tie.stated and bool(tie.codes)) or any(spot.place for spot in spots)
+        is_pinned = bool(spots) and any(spot.place for spot in spots)
+        stated = is_pinned or (tie.stated and bool(tie.codes))
         if checked and not (spots or tie.stated or counted or span.element == "action"):
             spots = [spot for spot in checked if _agrees(spot, tie)]
         open_ = doubts.around(spots[0].start, tie.codes) if spots else doubts.of(span, tie.codes)
-        found = _sites(spots, tie, plain, open_)
-        if span.element == "impact" and not any(spot.place for spot in spots) and (train := train_of(layout, span)):
+        divisions, found = _divisions(tie.codes, open_)
+        if spots:
+            found = _sites(spots, tie, plain, open_)
+        if span.element == "impact" and not is_pinned and (train := train_of(layout, span)):
             found = tuple(replace(site, spot=train) for site in found)
-        scenes[index] = Scene(tuple(map(place, tie.codes)), found, _point(layout, span, positions), stated)
+        scenes[index] = Scene(divisions, found, _point(layout, span, positions) if positions else None, stated)
     places = {
         naming.span: place(whole)
         for naming, code in zip(namings, codes, strict=True)
@@ -111,11 +115,15 @@ def _agrees(check_in: Spot, tie: Tie) -> bool:
     return gazetteer().is_local(tie.codes[0]) and gazetteer().within(check_in.place.code, tie.codes[0])
 
 
+@lru_cache(maxsize=8192)
+def _divisions(codes: tuple[str, ...], candidates: tuple[str, ...]) -> tuple[tuple[Place, ...], tuple[Site, ...]]:
+    places = tuple(map(gazetteer().place, codes))
+    return places, tuple(Site(place, None, candidates) for place in places or (None,))
+
+
 def _sites(spots: Sequence[Spot], tie: Tie, plain: set[str], candidates: tuple[str, ...]) -> tuple[Site, ...]:
     """`plain` has the divisions that are named for themselves, which a list may mix with its spots: 海宴镇、南丰村."""
     divisions = tuple(map(gazetteer().place, tie.codes)) or (None,)
-    if not spots:
-        return tuple([Site(place, None, candidates) for place in divisions])
     sites = (
         Site(place, spot.name, candidates) for spot in spots for place in ([spot.place] if spot.place else divisions)
     )
@@ -127,8 +135,6 @@ def _sites(spots: Sequence[Spot], tie: Tie, plain: set[str], candidates: tuple[s
 
 def _point(layout: Layout, span: Span, positions: list[tuple[int, tuple[float, float]]]) -> tuple[float, float] | None:
     """The sentence's last position up to the end of the event's clause, else its next one."""
-    if not positions:
-        return None
     index = bisect_right(positions, layout.clause(span.start).stop - 1, key=lambda position: position[0])
     near = positions[max(index - 1, 0) : index + 1]
     return next((point for start, point in near if start in layout.sentence(span.start)), None)

@@ -60,7 +60,9 @@ def _is_stray(code: str, named: Sequence[str], city: str | None, rest: str) -> b
     is_township = gazetteer().precision(code) == "township"
     if any(other[:2] == code[:2] for other in named):
         return city is not None and (is_township or not _ITS_OWN.match(rest))
-    return is_township or bool(rest) or not any(_are_neighbours(code, other) for other in named)
+    name = gazetteer().place(code).name
+    is_a_quarter = city and name[0] == city[0] and name[1] in "东西南北"  # 洛南 is the south of 洛阳
+    return is_township or bool(rest or is_a_quarter) or not any(_are_neighbours(code, other) for other in named)
 
 
 def _are_neighbours(*codes: str) -> bool:

@@ -53,14 +53,13 @@ class Totals:
         self._widened: dict[Setting | None, tuple[str, ...]] = {}  # where a 全市 has moved on from a setting
         self._landfalls = Landfalls(layout, ties, home)
 
-    def widen(self, span: Span, tie: Tie) -> Tie:
+    def widen(self, span: Span, tie: Tie, *, counted: bool) -> Tie:
         if span.element == "action":
             self._landfalls.passed[tie.setting] = span.status
             return tie
         text, setting = self._layout.text, tie.setting
         lead = max(self._layout.sentence(span.start).start, span.start - _REACH)
         since = max(lead, setting.end) if setting and setting.start < span.end else lead
-        counted = self.is_counted(span)
         if whole := self._names_a_whole and self._whole(span, tie, since, counted):
             tie, self._widened[setting] = whole, whole.codes
         elif setting and setting in self._widened and not tie.stated:

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from extraction.records import Period, Span
 
 _EVENTS = frozenset({"hazard", "impact", "response", "action"})
 _MOST_PHRASES_BACK, _MOST_CHARACTERS, _HEADING = 6, 400, 24
+_START = attrgetter("start")
 _SLACK = timedelta(hours=1)  # posting times and stated times are both rounded
 _CAUSING = re.compile("致|造成|引发|带来|影响|使|过后")
 _FORECASTING = re.compile("预计|预报|预测|未来")
@@ -66,7 +68,9 @@ class _Binder(Struct, frozen=True):
     posted: datetime | None
 
     def dating(self, event: Span) -> Dating:
-        after = bisect_left(self.timeline, event.end, key=lambda time: time.start)
+        if not self.timeline:
+            return _UNDATED
+        after = bisect_left(self.timeline, event.end, key=_START)
         earlier = self._earlier(event, after)
         time = self._following(event, after, earlier) or earlier
         if time is None or time.moment is None or _ALREADY_OVER.match(self.text, event.end):
@@ -87,7 +91,7 @@ class _Binder(Struct, frozen=True):
             return None
         if event.status != "possible" and _FORECASTING.search(self.text, event.end, time.start):
             return None
-        index = bisect_right(self.events, time.start, key=lambda other: other.start)
+        index = bisect_right(self.events, time.start, key=_START)
         taken = index < len(self.events) and self.layout.clause(self.events[index].start) == clause
         return None if taken and earlier and earlier.sentence == time.sentence else time
 
@@ -123,8 +127,11 @@ class _Binder(Struct, frozen=True):
     def _is_for_another(self, time: Stated, event: Span) -> bool:
         """The day when things were put right, or when a closure starts, is not the day of the damage."""
         own = time.event
-        if own is None or own is event or time.role == "as_of" or event.element not in ("hazard", "impact"):
+        if own is None or own is event or time.role == "as_of" or event.element == "action":
             return False
+        if event.element == "response":
+            is_later = self.layout.sentence(event.start) != time.sentence
+            return is_later and own.element == "impact" and _FROM_THEN.match(self.text, time.end) is not None
         if own.element == "response":
             return own.start > time.start and _MENDING.search(self.text, own.start, own.end) is not None
         is_elsewhere = own.element == "impact" and self.layout.clause(event.start) != time.clause

@@ -3,6 +3,7 @@
 from calendar import monthrange
 from collections.abc import Iterable
 from datetime import datetime
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -75,6 +76,7 @@ def _in_month(origin: Moment, shift: int, days: Stretch | None) -> Moment | None
     return _in_year(year, (month + 1, month + 1), days, origin.relative)
 
 
+@lru_cache(maxsize=8192)
 def _in_year(year: int, months: Stretch | None, days: Stretch | None, relative: bool) -> Moment | None:
     first, last = months or (1, 12)
     first_day, last_day = days if days and months else (1, 31)

@@ -24,7 +24,7 @@ _NOT_A_TIME = re.compile(
     f"(?<=[0-9])(?:{FIGURE_ENDING})|(?<=号)(?:{NUMBERED_THING})|(?<=年)[一不]遇"
     "|(?<![周期].)(?<=[一二三四五六七八九十])(?:水库|大桥|广场|大道|[路街村镇桥])|(?<=周.)村(?![里民中])"
 )
-_ON_ITS_DAY = re.compile("(?<=登陆|过境|事发|发生|来袭|台风|暴雨)当[天日晚夜]")
+_ON_ITS_DAY = re.compile("(?<=登陆|过境|事发|发生|来袭|台风|暴雨)当[天日晚夜]|(?<=时候|当时|那次)[早晚凌上下中夜]")
 _OFF_THE_CALENDAR = re.compile("中秋|春节|清明|端午|除夕|元宵|农历|世纪|年代|[前后]$")
 
 # The first row whose patterns both match gives the role: (role, what comes before, what comes after).

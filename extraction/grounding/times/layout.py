@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 
-from extraction.sentences import sentences
+from extraction.grounding.passage import sentence_ends
 
 # A comma, a colon or a space inside a number or a time is no pause.
 _PAUSE = re.compile(r"[，；;。！？!?\n【】#…,:： ](?:(?<![,:： ])|(?![0-9])|(?<=[^0-9][,:：]))")
@@ -12,7 +12,7 @@ _PAUSE = re.compile(r"[，；;。！？!?\n【】#…,:： ](?:(?<![,:： ])|(?!
 class Layout:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._sentence_ends = [end for _, end in sentences(text)]
+        self._sentence_ends = sentence_ends(text)
         self._clause_ends = [pause.end() for pause in _PAUSE.finditer(text)]
 
     def sentence(self, offset: int) -> int:
