@@ -30,7 +30,7 @@ _WORDS_A_SIDE, _LEAST_SCORE = 10, 0.3
 class Opinion:
     """It keeps what it has read, so make a new one after a build. Copies count only in `heat` and `stages`.
 
-    With `sample`, a table that the graph does not keep is made from at most so many of the disaster's texts.
+    With `sample`, a table other than the tallies and themes is made from at most so many of the disaster's texts.
     """
 
     def __init__(
@@ -112,8 +112,8 @@ class Opinion:
             ]
         else:
             with self._folder.reading() as records, records.transaction():
-                ledger = Ledger(records.db)
-                found = find_themes(texts := ledger.read(), *self._scope.rows_and_days(texts))
+                texts = (ledger := Ledger(records.db)).read()
+                found = find_themes(texts, *self._scope.rows_and_days(texts))
                 rows = [(t.phase, t.rank, t.keywords[0], t.texts, t.keywords, ledger.opening(t.example)) for t in found]
         return pd.DataFrame(rows, columns=["phase", "rank", "theme", "texts", "keywords", "example"])
 
