@@ -134,6 +134,7 @@ PARTS = {
     "api": [
         Feature("API: `add` of a DataFrame", lambda i: i.api("add", i.scratch() / "workspace", i.file), slow=True),
         Feature(f"API: `add` of {ADDED} more posts", lambda i: i.api("add", i.copy(), i.more)),
+        Feature(f"API: `watch`, {ADDED} posts appended", lambda i: i.api("follow", i.copy(), i.more)),
         Feature("API: `chain`, `query` and `heat`", lambda i: i.api("ask", i.built())),
     ],
     "changes": [
@@ -158,6 +159,21 @@ def add(path: str, file: str) -> float:
     posts = read_json(file, lines=True, dtype=False)
     began = time.perf_counter()
     Workspace(path).add(posts)
+    return time.perf_counter() - began
+
+
+def follow(path: str, file: str) -> float:
+    """From a collector's write until the graph has it, once a first row has started the watch."""
+    from stormchain import Workspace
+
+    rows, growing = Path(file).read_bytes(), Path(path).with_name("growing.jsonl")
+    growing.write_bytes(rows.splitlines(keepends=True)[0])
+    builds = (update for update in Workspace(path).watch(growing) if update.summary)
+    next(builds)
+    began = time.perf_counter()
+    with growing.open("ab") as collector:
+        collector.write(rows)
+    next(builds)
     return time.perf_counter() - began
 
 

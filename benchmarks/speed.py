@@ -15,9 +15,7 @@ from timing import FailedError, Timed, call
 
 LARGE = 3_000_000  # characters
 REPEATS = 3
-# A command is run three times if it takes less than this, and a longer one once.
-REPEATED_UNDER = {BUILD: 30, EXTRACT: 30, ADD: 30}
-OTHERS_REPEATED_UNDER = 1
+REPEATED_UNDER, HEADLINES_REPEATED_UNDER = 1, 30  # seconds
 
 # The targets for speed are set at 10,000 posts, and those for growth at 100,000.
 TIMES_THE_BASELINE = {BUILD: Target("30", least=30), EXTRACT: Target("40", least=40)}
@@ -47,9 +45,10 @@ class Run:
                 self.table.fail("Baselines", each.name, error)
 
     def measure(self, feature: Feature, each: Input) -> None:
+        is_headline = feature in (BUILD, EXTRACT, ADD) and each.kind == "posts"
         try:
             runs = [feature.measure(each)]
-            if runs[0].seconds < REPEATED_UNDER.get(feature, OTHERS_REPEATED_UNDER):
+            if runs[0].seconds < (HEADLINES_REPEATED_UNDER if is_headline else REPEATED_UNDER):
                 runs += [feature.measure(each) for _ in range(REPEATS - 1)]
         except Exception as error:  # whatever goes wrong with one cell, the others are still wanted
             self.table.fail(feature.name, each.name, error)

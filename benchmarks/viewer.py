@@ -12,6 +12,7 @@ from functools import partial
 
 import psutil
 from features import PAGE_SECONDS
+from playwright.sync_api import Error as PlaywrightError
 from timing import FailedError, watching
 
 from stormchain import Workspace
@@ -62,7 +63,10 @@ def pages(path: str) -> tuple[dict[str, float], float]:
         visitor.page.set_default_timeout(_MILLISECONDS_A_STEP)
         for name, step in steps(visitor, place):
             began = time.perf_counter()
-            step()
+            try:
+                step()
+            except PlaywrightError as error:
+                raise FailedError(f"{name}: {error.message.splitlines()[0]}") from error
             seconds[name] = time.perf_counter() - began
     if visitor.faults:
         raise FailedError(visitor.faults)

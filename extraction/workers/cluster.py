@@ -68,11 +68,14 @@ def _on_the_cluster(job: Job, tasks: Iterable[Task]) -> Iterator[Result]:
     given = _code(), sha256(pickled).hexdigest(), [ray.put(pickled)]
     remote = ray.remote(max_retries=_RETRIES)(_do).remote
 
+    def start(batch: list[Task]) -> Any:
+        return remote(batch, *given)
+
     def ahead() -> int:
         return _BATCHES_A_CORE * max(int(ray.cluster_resources().get("CPU", 0)), 1)  # machines come and go
 
     try:
-        yield from in_batches(tasks, lambda batch: remote(batch, *given), ray.get, ahead)
+        yield from in_batches(tasks, start, lambda ticket: ray.get(ticket), ahead)
     except ray.exceptions.RayError as error:
         raise StormChainError(
             f"The Ray cluster failed ({_last_line(error)}). Each of its machines needs this version of StormChain. "

@@ -96,7 +96,7 @@ def _serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # so that nothing a library prints gets among them
     gc.set_threshold(50_000)
     job = pickle.load(sys.stdin.buffer)
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+    while True:  # until the pipe closes
         results.write(pickle.dumps(list(job(pickle.load(sys.stdin.buffer)))))
         results.flush()
 

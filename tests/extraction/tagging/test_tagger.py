@@ -48,7 +48,7 @@ def test_a_text_on_another_subject_is_irrelevant(tagger, text):
 
 
 def test_tags_do_not_depend_on_the_batch(tagger):
-    texts = [REPORT, "郑州地铁因积水停运", REPORT * 30, "雨"]
+    texts = [REPORT, "郑州地铁因积水停运", REPORT * 30, REPORT, "雨"]
     assert list(tagger.tag(texts)) == [tagging for text in texts for tagging in tagger.tag([text])]
 
 
