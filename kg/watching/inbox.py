@@ -60,5 +60,5 @@ class Inbox:
             self._by_name[file.name].remove(files.pop(file))
         for file in found:
             if file not in files:
-                files[file] = Followed(file, self._growing(file))
+                files[file] = Followed(file, self._growing)
                 self._by_name[file.name].add(files[file])

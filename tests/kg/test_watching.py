@@ -188,6 +188,20 @@ def test_a_bad_file_or_row_is_told_of_once_and_stops_nothing(watched):
     assert watched.equals_one_build()
 
 
+def test_a_wrong_header_is_told_of_though_the_file_never_lies_still(watched):
+    def script():
+        watched.append("a.csv", "a,b,c\n")
+        for row in ROWS * 5:
+            watched.append("a.csv", row)
+            yield 1
+        assert ["--column" in problem for problem in watched.problems()] == [True]
+        (watched.inbox / "a.csv").write_text(HEADER + ROWS[0])
+        yield 6
+        assert watched.texts() == texts(1)
+
+    watched.run(script())
+
+
 def test_other_writers_come_in_between_and_a_removed_post_stays_out(watched, monkeypatch):
     monkeypatch.setattr(folder, "LOCK_WAIT", 0)
 
