@@ -20,7 +20,7 @@ _ANNIVERSARY = re.compile(r"(?:灾害)?[\d一二两三四五六七八九十]{1,3
 _OTHER_WEATHER = re.compile("高温|低温|寒[潮冷]|大雾|结冰|暴雪|霜冻|霾|火险|干旱|沙尘|地震|酷热")
 _A_NUMBER = re.compile(r"第?\d+号")
 _ONLY_A_MODIFIER = re.compile(
-    "(?:天气|灾害)?(?:值守|防[御范治]|隐患|风险|预警|应急|预报|监测|保险|点位?(?:改造|治理|整治))"
+    "(?:天气|灾害)?(?:值守|防[御范治]|管控|隐患|风险|预警|应急|预报|监测|保险|点位?(?:改造|治理|整治))"
 )
 _INSPECTED = re.compile("(?:排查|检查|巡查|加强对)[^，。,]{0,16}$")
 _WORKS = re.compile("改造|施工(?![船人工单])|扩建|新建|灭火")
@@ -42,6 +42,8 @@ _WISHED = re.compile(
     "|(?:(?<!据)了解(?!到)|询问|听取|调研|研讨|传达)[^，。,；;！!？?#【】 并后]{0,24}$"
     "|(?<![按照据署的作级])要求(?![，,。])[^。；;！!？?#【】]{0,40}$"
 )
+_A_MEETING = re.compile("[^，。,；;、 ]{0,10}(?:座谈会|表彰|工作会议?|推进会|调度会)")
+_A_TOKEN = re.compile("[^，。,；;、 ]{0,4}(?:锦旗|感谢信)")
 _NEAR, _SEQUEL = 12, 40
 
 
@@ -78,13 +80,15 @@ def _is_calm(passage: Passage, index: int, lead: str) -> bool:
 
 
 def _is_no_deed(passage: Passage, index: int, lead: str) -> bool:
-    """Everyday works, a wish, or a bare term that nobody issues or starts: 落实各项预警措施."""
+    """Everyday works, a wish, thanks, a meeting's subject, or a bare term that nobody issues: 落实各项预警措施."""
     quote = passage.quote(index)
     words = quote + passage.after(index, 4)
     return bool(
         (_WORKS.search(words) and not _EMERGENCY.search(lead + words))
         or (quote in _BARE_TERMS and not _IN_FORCE.search(lead + quote + passage.after(index, _NEAR)))
         or _WISHED.search(lead)
+        or _A_TOKEN.match(quote[-4:] + passage.after(index, _NEAR))
+        or _A_MEETING.match(passage.after(index, _NEAR + 4))
     )
 
 

@@ -129,7 +129,7 @@ class Ties:
     def _faded(self, code: str, setting: Setting, span: Span) -> str:
         """A place named long before, or for another item of a list, holds only as broadly as the document's."""
         is_past = span.start - setting.end > _MEMORY or _NEXT_ENTRY.search(self._layout.text, setting.end, span.start)
-        return (is_past and self._focus and gazetteer().common((code, self._focus))) or code
+        return (gazetteer().common((code, self._focus)) or self._focus) if is_past and self._focus else code
 
     def _carried(self, span: Span) -> Tie:
         """The place last spoken of, else what the document is about."""

@@ -89,7 +89,8 @@ class Totals:
     def _whole(self, span: Span, tie: Tie, since: int, counted: bool) -> Tie | None:
         """全省, 我市 and the like: the division of that level around the place in hand, or around the home."""
         words = _WHOLE.findall(self._layout.text, since, span.end)
-        if not words or (not counted and tie.setting and span.start < tie.setting.start and tie.stated):
+        is_pointed = not counted and tie.setting and span.start < tie.setting.start and tie.stated
+        if not words or (is_pointed and any(words[-1])):
             return None  # in 全市最大雨量出现在沙岗镇 the place is the point
         word = "".join(words[-1])
         around = [code for code in (gazetteer().common(tie.codes), self._home) if code]

@@ -103,6 +103,8 @@ def test_what_has_happened_is_not_where_a_storm_is_only_expected():
         ("[永州市:place][道县:place]、[江永县:place]有雨，其余各县[停课:Suspension]", "431100"),
         ("[郑州:place]求助 1.[巩义:place]缺水 2.[新密:place]缺药 3.景区有人[失联:Casualty]", "410100"),
         ("[郑州:place]求助 [巩义:place]： 1.缺水 2.有人[失联:Casualty]", "410181"),
+        ("[永州市:place]通报，其余各县[停课:Suspension]和[道县:place]一样", "431100"),
+        ("#[北京:place]# [北京:place]公交：1、[涿鹿:place]线照常。2、山区线[停运:Suspension]", "110000"),
         ("[广东:place][深圳:place]路况。一、[阳江:place]有雨。二、全线[封路:Control]", "440000"),
     ],
 )
