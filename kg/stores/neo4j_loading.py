@@ -115,10 +115,9 @@ def _put_node(batches: _Batches, node: Node, before: Loaded | None, workspace: s
         statement = f"CREATE (n{_labels(node.labels)}) SET n = row RETURN n.key, elementId(n)"
         batches.add("nodes_added", statement, _stamped(properties, stamp))
     elif before.text != stamp:
-        statement = (
-            "MATCH (n) WHERE elementId(n) = row[0] "
-            f"REMOVE n{_labels(before.stamp.labels)} SET n{_labels(node.labels)}, n += row[1]"
-        )
+        statement = "MATCH (n) WHERE elementId(n) = row[0] SET n += row[1]"
+        if before.stamp.labels != node.labels:  # each set of labels makes another statement for Neo4j to compile
+            statement += f" REMOVE n{_labels(before.stamp.labels)} SET n{_labels(node.labels)}"
         batches.add("nodes_updated", statement, (before.id, _stamped(properties, stamp, before.stamp.properties)))
 
 
