@@ -15,7 +15,7 @@ from kg.disasters.namings import Cyclones, Naming, Talk, talk_of
 from kg.disasters.parts import split
 from kg.polls.poll import Poll
 from kg.polls.votes import Ballot, Votes
-from kg.timing import NEARBY_DAYS, busiest_run
+from kg.timing import NEARBY_DAYS, Days, busiest_run
 from ontology.schema import Schema
 
 # No name comes round again this soon, so years this close are anniversaries and slips of one storm.
@@ -41,9 +41,11 @@ class Storms(Poll[None, None, Talk, Meaning]):
     def decide(self, group: None, votes: Votes[Talk]) -> dict[Talk, Meaning]:
         cyclones = _find(votes, self._tracks)
         self.cyclones = list(dict.fromkeys(cyclones.values()))
-        told: dict[Disaster | None, Cyclone] = {c: Cyclone(c.id, c.year, c.days) for c in self.cyclones}
         return {
-            talk: Meaning(tuple([told.get(cyclones.get((talk, n.name))) for n in talk.namings]), told.get(subject))
+            talk: Meaning(
+                tuple([_as_told(cyclones.get((talk, naming.name)), talk.stated) for naming in talk.namings]),
+                _as_told(subject, talk.stated),
+            )
             for talk, subject in _subjects(votes, cyclones).items()
         }
 
@@ -52,6 +54,15 @@ class Storms(Poll[None, None, Talk, Meaning]):
         named = {s.name: c for s, c in zip(case.source.reading.storms, meaning.named, strict=True) if c}
         case.subject = meaning.named[0] if meaning.named else None
         case.parts = split(case.source, named, meaning.subject, self._schema)
+
+
+def _as_told(cyclone: Disaster | None, stated: Days | None) -> Cyclone | None:
+    """A height matters to a text only where its days lie beyond it, so one that grows by a day wakes few texts."""
+    if not cyclone:
+        return None
+    height = cyclone.days
+    days = Days(max(height.first, stated.first), min(height.last, stated.last)) if height and stated else None
+    return Cyclone(cyclone.id, cyclone.year, days)
 
 
 def _find(votes: Votes[Talk], tracks: Sequence[Track]) -> Cyclones:

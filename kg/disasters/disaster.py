@@ -33,7 +33,7 @@ class Cyclone(Ballot, frozen=True):
 
     id: str
     year: int | None
-    days: Days | None
+    days: Days | None  # its height, cut off at the first and last days that the source states
 
 
 @dataclass(eq=False, slots=True)

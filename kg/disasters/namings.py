@@ -8,7 +8,7 @@ from kg.disasters.disaster import Disaster
 from kg.disasters.parts import home_of
 from kg.polls.votes import Ballot
 from kg.sources import Source
-from kg.timing import happened, stated_period
+from kg.timing import Days, happened, stated_period
 from ontology.schema import CYCLONE, Schema
 
 
@@ -30,6 +30,7 @@ class Talk(Ballot, frozen=True):
     day: date | None
     home: tuple[str, ...]
     unnamed: bool  # it speaks of a cyclone, and the user has not said which
+    stated: Days | None  # from the first day that it states to the last
 
     def is_about(self, naming: Naming) -> bool:
         return naming is self.namings[0] and not naming.recalled
@@ -45,7 +46,10 @@ def talk_of(source: Source, schema: Schema) -> Talk | None:
     if not (reading.storms or unnamed):
         return None
     namings = tuple(_naming(source, storm, schema) for storm in reading.storms)
-    return Talk(namings, source.time.date() if source.time else None, home_of(source), unnamed)
+    times = [said.time for told in (reading.mentions, reading.states) for said in told]
+    starts = [time.start for time in times if time and time.basis == "stated"]
+    stated = Days(min(starts).date(), max(starts).date()) if starts else None
+    return Talk(namings, source.time.date() if source.time else None, home_of(source), unnamed, stated)
 
 
 def _naming(source: Source, storm: Storm, schema: Schema) -> Naming:
