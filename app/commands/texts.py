@@ -45,6 +45,7 @@ def texts(group: Group | None, workspace: Workspace, everything: bool, as_json: 
 @click.option("--post", "posts", multiple=True, metavar="ID", help="A post, by its id or key.")
 @click.option("--author", "authors", multiple=True, metavar="NAME", help="All of an author's posts.")
 @click.option("--copies", is_flag=True, help="Also remove other people's posts that have the same words.")
+@click.option("--track", "tracks", multiple=True, metavar="YEAR_OR_NAME", help="A year's best tracks, or a storm's.")
 @options.workspace
 @options.as_json
 def remove(
@@ -52,13 +53,24 @@ def remove(
     posts: tuple[str, ...],
     authors: tuple[str, ...],
     copies: bool,
+    tracks: tuple[str, ...],
     workspace: Workspace,
     as_json: bool,
 ) -> None:
-    """Erase a file's rows, a post or an author from the workspace.
+    """Erase a file's rows, a post, an author or a best track from the workspace.
 
     What reposts quote of a post or an author goes too. Your own files and earlier exports are not touched.
     """
+    if tracks:
+        if files or posts or authors or copies:
+            raise click.UsageError("Remove tracks and texts with separate commands.")
+        with progress_bars() as progress:
+            count = workspace.remove_tracks(*tracks, progress=progress)
+        if as_json:
+            print_json({"tracks": count})
+        else:
+            say(f"Removed {counted(count, 'best track')}")
+        return
     with progress_bars() as progress:
         removal = workspace.texts.remove(files=files, posts=posts, authors=authors, copies=copies, progress=progress)
     if as_json:
