@@ -19,6 +19,7 @@ from extraction.tagging.scheme import (
 STATE_SIZE = 256
 _PHRASES_WEIGHT = 2
 _VOTES_WEIGHT = 0.6
+_LEANING = 1  # towards relevance: a report that is dropped costs more than a stray text that is kept
 
 
 class Phrases(nn.Module):
@@ -96,7 +97,7 @@ class Network(nn.Module):
             characters = torch.cat(
                 [characters[..., :TAG_COUNT] + _VOTES_WEIGHT * tags, characters[..., TAG_COUNT:]], -1
             )
-            text = torch.cat([text[:, :1] + relevance, text[:, 1:]], -1)
+            text = torch.cat([text[:, :1] + relevance + _LEANING, text[:, 1:]], -1)
         return characters, text
 
     def states(self, ids: Tensor, mask: Tensor | None = None) -> Tensor:

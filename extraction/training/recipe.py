@@ -17,7 +17,7 @@ from extraction.training.fitting import save
 from extraction.training.held_out import HeldOut
 from extraction.training.loading import load
 from extraction.training.phrases import train_phrases
-from extraction.training.student import shrunk, train_student
+from extraction.training.student import meet_halfway, shrunk, train_student
 from extraction.training.swapping import Swapper
 from extraction.training.teacher import train_teacher
 from extraction.training.teaching import fresh_pieces, judge, teach
@@ -65,7 +65,7 @@ def train(
 
     (out / "checkpoints").mkdir(parents=True, exist_ok=True)
     tutor = load(start) if start else None
-    teacher, models = None, []
+    teacher, models, reminded = None, [], sum(bool(e.tagging) for e in examples) < _ENOUGH_TO_REMEMBER
     if not tutor or any(example.emotion for example in examples):
         lessons = [replace(example, tagging=None) for example in examples] if tutor else examples
         teacher = train_teacher(lessons, classes, base=base, epochs=epochs, checkpoint=checkpoint("teacher"))
@@ -77,7 +77,7 @@ def train(
             # A model has nothing to teach itself where there are labels: it would only hold on to its mistakes.
             tagged, rest = [e for e in examples if e.tagging], [e for e in examples if not e.tagging]
             rest += map(Example, texts)
-            if len(tagged) < _ENOUGH_TO_REMEMBER:
+            if reminded:
                 rest = [
                     replace(e, verdict=()) if e.emotion or e.relevant is not None else e for e in teach(tutor, rest)
                 ]
@@ -92,6 +92,8 @@ def train(
         student.scheme = replace(student.scheme, emotions=(teacher or source).scheme.emotions)
         progress = checkpoint("student", texts, student_epochs)
         train_student(student, source, taught, swapper, fresh=not start, epochs=student_epochs, checkpoint=progress)
+        if tutor and not reminded:
+            meet_halfway(student, tutor)
         if teacher and teacher.scheme.emotions:
             student.phrases = train_phrases(teacher, student.scheme, taught)
         student.votes = train_votes(student, taught, swapper)

@@ -51,6 +51,12 @@ def train_student(
     fit(student, optimizers, batches, epochs=epochs, checkpoint=checkpoint, teacher=teacher, state_weight=state_weight)
 
 
+def meet_halfway(student: Network, start: Network) -> None:
+    """The mean of two networks' weights keeps what the first knew and most of what the second learnt."""
+    for own, earlier in zip(student.cpu().parameters(), start.cpu().parameters(), strict=True):
+        own.data.lerp_(earlier.data, 0.5)
+
+
 def _draws(example: Example) -> float:
     """How often an example is seen in an epoch. Impacts and responses are the hardest to learn."""
     if example.tagging and not example.guessed:
