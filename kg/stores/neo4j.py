@@ -1,5 +1,6 @@
 """The graph in a Neo4j server, through the official driver."""
 
+import logging
 import os
 import re
 from collections.abc import Iterator, Mapping
@@ -25,6 +26,9 @@ from ontology.errors import StormChainError
 
 _CONNECT_SECONDS = 5
 _POSITION = re.compile(r" \(line \d+, column \d+ \(offset: \d+\)\).*", re.DOTALL)  # in the rebuilt query, so no help
+
+# Or the driver would print its own account of a broken connection beside our error.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 
 
 class Neo4jStore:
