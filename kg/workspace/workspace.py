@@ -146,6 +146,12 @@ class Workspace:
         mirror = Mirror(self._folder, partial(self.load_neo4j, neo4j), replace=replace) if neo4j else None
         return Watch(self._folder, inbox, building, mirror).updates(stop or Event(), ray)
 
+    def remove_tracks(self, *which: str, progress: Progress = silent) -> int:
+        """Take out the best tracks of a year, or of a storm by its Latin name, and count them."""
+        from kg.workspace.tracks import remove_tracks
+
+        return remove_tracks(self._folder, which, progress)
+
     def files(self) -> frozenset[str | None]:
         """The names of the files that the texts came from."""
         if not self._folder.has_records():
