@@ -47,7 +47,8 @@ class Votes(nn.Module):
 
     def __init__(self, rows: int = 131_071) -> None:
         super().__init__()
-        self.table = nn.Embedding.from_pretrained(torch.zeros(rows, TAG_COUNT + 1), freeze=False, sparse=True)
+        self.table = nn.Embedding(rows, TAG_COUNT + 1, sparse=True)
+        nn.init.zeros_(self.table.weight)
         runs = [range(start, start + size) for size in (1, 2, 3) for start in range(6 - size)]
         factors = [[pow(48_271, 5 * n + at + 1, rows) * (at in run) for n, run in enumerate(runs)] for at in range(5)]
         self.register_buffer("hashing", torch.tensor(factors), persistent=False)
@@ -115,7 +116,7 @@ class Network(nn.Module):
 
     def _rotate(self, vectors: Tensor) -> Tensor:
         """Rotary positions, so that a dot product of two vectors knows how far apart they stand."""
-        cause_x, cause_y, effect_x, effect_y = vectors.split(LINK_SIZE // 2, -1)
+        cause_x, cause_y, effect_x, effect_y = torch.split(vectors, LINK_SIZE // 2, -1)
         length, swapped = vectors.shape[1], torch.cat([cause_y, cause_x, effect_y, effect_x], -1)
         return vectors * self.cosines[:length] + swapped * self.sines[:length]
 

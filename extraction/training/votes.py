@@ -38,7 +38,8 @@ def train_votes(student: Network, examples: Sequence[Example], swapper: Swapper)
                 ids = padded_ids((example.text for example in batch), student.scheme)
                 loss = _loss(votes, crf, ids, Targets.of(batch, student.scheme, ids.device))
                 torch.autograd.backward(loss, inputs=[*votes.parameters()])
-                with torch.sparse.check_sparse_tensor_invariants(enable=False):
+                # Unless it is told whether to check them, torch warns about Adagrad's own sparse tensors.
+                with torch.sparse.check_sparse_tensor_invariants(enable=False):  # type: ignore[no-untyped-call]
                     optimizer.step()
                 optimizer.zero_grad()
     return votes.eval()
@@ -47,6 +48,7 @@ def train_votes(student: Network, examples: Sequence[Example], swapper: Swapper)
 def _loss(votes: Votes, crf: CRF, ids: Tensor, targets: Targets) -> Tensor:
     tags, relevance = votes(ids, mask := padding_mask(ids))
     if (targets.relevant == IGNORED).all():
-        return -crf(tags, targets.tags, mask)
+        likelihood: Tensor = crf(tags, targets.tags, mask)
+        return -likelihood
     weights = torch.where(targets.relevant == 1, _RELEVANT_WEIGHT, _IRRELEVANT_WEIGHT)
     return F.binary_cross_entropy_with_logits(relevance[:, 0], targets.relevant.float(), weights, reduction="sum")
