@@ -1,9 +1,10 @@
 """Find the header of a table, and name the cells under it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 
-from extraction.reading.cells import is_blank
+from extraction.reading.cells import as_text, is_blank
 from extraction.reading.columns import Columns, no_text_column, plain_name
 from extraction.reading.limits import BadRowError
 from ontology.errors import StormChainError
@@ -12,6 +13,8 @@ NumberedRows = Iterable[tuple[int, object]]
 Line = tuple[int, Sequence[object] | BadRowError]
 Header = tuple[int, tuple[str, ...]]
 _HEADER_WITHIN = 30  # rows that are not blank
+_TOTAL = re.compile(r"\s*(?:(?:grand |sub)?totals?|sum|[合总總小共][计計]|汇总|总和)\s*[:：]?\s*", re.IGNORECASE)
+_SUM = re.compile(r"\s*-?\d[\d,. ]*+(?:[eE]\+?\d+)?%?\s*")
 
 
 def find_header(lines: Iterable[Line], columns: Columns) -> Header:
@@ -48,6 +51,8 @@ class Table:
             elif _is_header(cells, names, self._columns):
                 self._names = tuple(map(str, cells))
                 _check((number, self._names), self._columns, self._source)
+            elif _is_total(cells):
+                continue
             elif all(map(is_blank, cells[len(names) :])):
                 yield number, dict(zip_longest(names, cells[: len(names)]))
             else:
@@ -63,6 +68,14 @@ def _check(header: Header, columns: Columns, source: str) -> None:
     for name, *_ in (found[field] for field in ("text", "time", "id") if field in found):
         if names.count(name) > 1:
             raise StormChainError(f"{source}, row {number}: two columns are named {name!r}. Rename one of them.")
+
+
+def _is_total(cells: Sequence[object]) -> bool:
+    """A row of sums that someone has put under a table, or under a part of it."""
+    filled = filter(None, map(as_text, cells))
+    if not _TOTAL.fullmatch(next(filled, "")):
+        return False
+    return len(cells) > 1 and all(map(_SUM.fullmatch, filled))
 
 
 def _is_header(cells: Sequence[object], names: tuple[str, ...], columns: Columns) -> bool:

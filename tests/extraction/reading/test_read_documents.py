@@ -88,6 +88,14 @@ def test_a_row_with_an_empty_text_is_kept(tmp_path):
     assert [(document.id, document.text) for document in documents] == [("1", ""), ("2", "")]
 
 
+@pytest.mark.parametrize("header", ["id,time,text,likes", "time,id,text,likes", "text,id,time,likes"])
+@pytest.mark.parametrize("total", ["Total,,,12", '合计：,,,"1,200"', ",总计,,4.93E+15", "小计,,,"])
+def test_a_row_of_totals_is_no_post(tmp_path, header, total):
+    post = {"id": "1", "time": "2018-09-16 17:00", "text": "合计", "likes": "12"}
+    row = ",".join(post[name] for name in header.split(","))
+    assert [document.id for document in read(save(tmp_path / "a.csv", f"{header}\n{row}\n{total}\n"))] == ["1"]
+
+
 @pytest.mark.parametrize(("name", "content"), [("a.csv", ""), ("a.csv", "id,text\n"), ("a.json", "[]")])
 def test_a_file_with_no_rows_gives_no_documents(tmp_path, name, content):
     assert read(save(tmp_path / name, content)) == []
