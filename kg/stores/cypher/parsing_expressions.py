@@ -3,7 +3,18 @@
 from functools import reduce
 
 from kg.stores.cypher.cursor import Cursor
-from kg.stores.cypher.tree import NULL, TRUE, UNNAMED, Element, Expression, Match, Pattern, operation, unsupported
+from kg.stores.cypher.tree import (
+    NULL,
+    TRUE,
+    UNNAMED,
+    Element,
+    Expression,
+    Match,
+    Pattern,
+    aggregates,
+    operation,
+    unsupported,
+)
 
 _COMPARISON = 5
 _PRECEDENCE = {
@@ -132,7 +143,7 @@ def _call(cursor: Cursor, name: str) -> Expression:
         each = _each(cursor, "")
         value = Expression("reduce", (total, each.value[1]), (start, each.parts[0], each.parts[2]))
     elif name == "count" and cursor.take("*"):
-        value = Expression("call", name)
+        value = Expression("call", name, (TRUE,))
     elif cursor.take("DISTINCT"):
         first, *rest = cursor.several(expression)
         value = Expression("call", name, (Expression("distinct", None, (first,)), *rest))
@@ -185,6 +196,8 @@ def _subquery(cursor: Cursor) -> Expression:
     result = expression(cursor) if cursor.take("RETURN") and not cursor.at("DISTINCT") else TRUE
     if found is None or not cursor.take("}"):
         raise unsupported(f"more than one MATCH and its WHERE in {kind} {{ }}", "Use OPTIONAL MATCH and WITH")
+    if aggregates(result):
+        raise unsupported(f"an aggregate in {kind} {{ }}", "Use OPTIONAL MATCH and WITH")
     if kind == "EXISTS":
         return Expression("exists", found)
     if kind == "COUNT":

@@ -72,6 +72,14 @@ Clause = Match | Unwind | Projection
 NULL = Expression("constant", None)
 TRUE = Expression("constant", True)
 UNNAMED = "\\"  # starts the variable of an element that was given none; no name in a query can hold it
+AGGREGATES = dict.fromkeys(["count", "collect", "sum", "avg", "min", "max", "stdev"], 1)  # with how many arguments
+AGGREGATES |= {"percentilecont": 2, "percentiledisc": 2}
+
+
+def aggregates(expression: Expression) -> list[Expression]:
+    if expression.kind == "call" and expression.value in AGGREGATES:
+        return [expression]
+    return [call for part in expression.parts for call in aggregates(part)]
 
 
 def operation(operator: str, *operands: Expression) -> Expression:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
@@ -24,6 +24,10 @@ def local_time(text: str) -> datetime:
 
 
 def truncate(unit: str, text: str) -> datetime:
+    if unit == "week":
+        return (day := truncate("day", text)) - timedelta(days=day.weekday())
+    if unit not in FIELDS:
+        raise ValueError(f"truncate to one of week, {', '.join(FIELDS[:6])}")
     kept = FIELDS[: FIELDS.index(unit) + 1]
     return datetime.min.replace(**{field: getattr(read_time(text), field) for field in kept})
 
@@ -54,7 +58,7 @@ def divide(number: float, divisor: float) -> float | None:
 
 def to_float(text: str) -> float | None:
     try:
-        return number if math.isfinite(number := float(text)) else None
+        return number if "_" not in text and math.isfinite(number := float(text)) else None
     except ValueError:
         return None
 
@@ -62,14 +66,16 @@ def to_float(text: str) -> float | None:
 def to_integer(text: str) -> int | None:
     if text.isascii() and text.isdecimal():  # a post's id has more digits than a float
         return int(text)
-    return None if (number := to_float(text)) is None else int(number)
+    return None if text != text.strip() or (number := to_float(text)) is None else int(number)
 
 
 def matches(text: str, pattern: str) -> bool:
     import regex  # unlike `re`, it can be stopped
 
+    # In Java, \w and \d are ASCII. Here that setting would also keep \p{IsHan} from matching anything.
+    flags = regex.UNICODE if "\\p" in pattern.lower() else regex.ASCII
     try:
-        return regex.fullmatch(pattern, text, regex.ASCII, timeout=_REGEX_SECONDS) is not None
+        return regex.fullmatch(pattern, text, flags, timeout=_REGEX_SECONDS) is not None
     except (regex.error, TimeoutError) as error:
         raise ValueError(f"in the regular expression, {error}") from None
 
@@ -105,6 +111,8 @@ def is_member(item: object, items: list[object]) -> bool | None:
 
 
 def percentile(values: list[float], share: float, *, smooth: bool) -> float | None:
+    if not 0 <= share <= 1:
+        raise ValueError("a percentile is given as a share from 0 to 1, such as 0.9")
     if not values:
         return None
     values = sorted(values)

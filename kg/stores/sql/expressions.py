@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any, NamedTuple, Self
 
-from kg.stores.cypher.tree import Expression, Match, unsupported
+from kg.stores.cypher.tree import AGGREGATES, Expression, Match, unsupported
 from kg.stores.rows import POINT
 from kg.stores.sql.calculations import period_seconds
 from kg.stores.sql.elements import column, has_labels, property_of
@@ -18,7 +18,6 @@ from kg.stores.sql.values import common_type
 from kg.stores.tables.layout import edge_parts_sql
 from ontology.errors import StormChainError
 
-AGGREGATES = {"count", "collect", "sum", "avg", "min", "max", "stdev", "percentilecont", "percentiledisc"}
 _PERIOD = re.compile(r"P(?:(?P<days>\d+)D)?(?:T(?:(?P<hours>\d+)H)?(?:(?P<minutes>\d+)M)?(?:(?P<seconds>\d+)S)?)?")
 # Each is over the results of a test, and is null where a null among them could decide it.
 _QUANTIFIERS = {
@@ -35,7 +34,10 @@ class Scope(NamedTuple):
     computed: Mapping[str, Term]  # by the repr() of an expression: what a WITH has already worked out
 
     def adding(self, variables: Mapping[str, Term]) -> Self:
-        return self._replace(variables={**self.variables, **variables})
+        """A new variable hides what was worked out from an older one of its name."""
+        hidden = [repr(Expression("variable", name)) for name in variables]
+        computed = {text: term for text, term in self.computed.items() if not any(name in text for name in hidden)}
+        return self._replace(variables={**self.variables, **variables}, computed=computed)
 
     def value(self, expression: Expression) -> Term:
         return (self.computed and self.computed.get(repr(expression))) or _translate(self, expression)
@@ -68,6 +70,8 @@ def _translate(scope: Scope, expression: Expression) -> Term:
             return _property(runtime, scope.value(parts[0]), value)
         case "label" if (node := scope.value(parts[0])).type == "node":
             return Term(has_labels(runtime, node, [value]), "boolean")
+        case "label" if scope.value(parts[0]).type == "relationship":
+            return apply(runtime, "=", _call(scope, "type", parts), constant(runtime, value))
         case "label":
             return apply(runtime, "labels", scope.value(parts[0]))
         case "list" if all(part.kind == "constant" for part in parts):  # it may have more items than a call can take

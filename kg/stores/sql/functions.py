@@ -133,7 +133,7 @@ _TABLE: dict[str, str | Callable[..., Any]] = {
     "- time period: time": lambda text, seconds: calc.read_time(text) - timedelta(seconds=seconds),
     "point.distance point point: number": calc.distance,
     # What an aggregate makes of the list of its values, and other steps that the translation takes
-    "_stdev [number]: number": lambda values: statistics.stdev(values) if len(values) > 1 else 0.0,
+    "_stdev [number]: number": lambda values: statistics.stdev(values) if len(values) > 1 else 0.0 if values else None,
     "_percentilecont [number] number: number": lambda *given: calc.percentile(*given, smooth=True),
     "_percentiledisc [number] number: number": lambda *given: calc.percentile(*given, smooth=False),
     "_sort_key *: string": calc.sort_key,

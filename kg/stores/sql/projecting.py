@@ -1,7 +1,7 @@
 """Translates WITH and RETURN: grouping, DISTINCT, order and paging."""
 
-from kg.stores.cypher.tree import UNNAMED, Expression, Projection, unsupported
-from kg.stores.sql.expressions import AGGREGATES, Scope
+from kg.stores.cypher.tree import AGGREGATES, UNNAMED, Expression, Projection, aggregates, unsupported
+from kg.stores.sql.expressions import Scope
 from kg.stores.sql.select import UNPAGED, Select
 from kg.stores.sql.terms import Term, apply, as_item, as_test
 from kg.stores.sql.values import describe
@@ -17,7 +17,7 @@ def project(select: Select, scope: Scope, projection: Projection) -> tuple[Selec
     items = dict([*((name, Expression("variable", name)) for name in named), *projection.items])
     if len(dict(projection.items)) < len(projection.items):
         raise StormChainError("Two columns have the same name. Rename one with AS.")
-    if any(_aggregates(item) for item in items.values()):
+    if any(aggregates(item) for item in items.values()):
         select, scope = _group(select, scope, list(items.values()), [key for key, _ in projection.order])
     columns = {name: scope.value(item) for name, item in items.items()}
     if projection.distinct:
@@ -42,8 +42,8 @@ def project(select: Select, scope: Scope, projection: Projection) -> tuple[Selec
 def _group(select: Select, scope: Scope, items: list[Expression], order: list[Expression]) -> tuple[Select, Scope]:
     """The keys and the aggregates' arguments are worked out first, so that SQLite sorts nothing else."""
     runtime = scope.runtime
-    keys = {repr(item): item for item in items if not _aggregates(item)}
-    calls = {repr(call): call for expression in (*items, *order) for call in _aggregates(expression)}
+    keys = {repr(item): item for item in items if not aggregates(item)}
+    calls = {repr(call): call for expression in (*items, *order) for call in aggregates(expression)}
     arguments = {text: _argument(call) for text, call in calls.items()}
     select, given = select.close(runtime, {text: scope.value(part) for text, part in (keys | arguments).items()})
     grouping = f"GROUP BY {', '.join(given[text].text for text in keys)} " if keys else ""
@@ -60,8 +60,8 @@ def _group(select: Select, scope: Scope, items: list[Expression], order: list[Ex
 
 
 def _argument(call: Expression) -> Expression:
-    if not call.parts:
-        return Expression("constant", 1)
+    if len(call.parts) != (wanted := AGGREGATES[call.value]):
+        raise StormChainError(f"{call.value}() takes {wanted} argument{'s' * (wanted > 1)}, not {len(call.parts)}.")
     return call.parts[0].parts[0] if call.parts[0].kind == "distinct" else call.parts[0]
 
 
@@ -78,12 +78,6 @@ def _aggregated(call: Expression, term: Term) -> Term:
         return Term(f"{name}({distinct}{term.text})", term.type)
     values = f"json_group_array({distinct}{as_item(term)}) FILTER (WHERE {term.text} IS NOT NULL)"
     return Term(values, [term.type if name == "collect" else "number"])
-
-
-def _aggregates(expression: Expression) -> list[Expression]:
-    if expression.kind == "call" and expression.value in AGGREGATES:
-        return [expression]
-    return [call for part in expression.parts for call in _aggregates(part)]
 
 
 def _sort_key(scope: Scope, key: Expression) -> Term:

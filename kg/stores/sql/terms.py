@@ -70,6 +70,8 @@ def apply(runtime: Runtime, name: str, *terms: Term) -> Term:
     types = [term.type for term in terms]
     if name in _COMPARISONS:
         _check_times(types[0], types[1][0] if name == "IN" and isinstance(types[1], list) else types[1])
+    if name == "+" and all(isinstance(kind, list) for kind in types):
+        common_type(types)  # two lists are joined or refused: the second never becomes an item of the first
     for form in FORMS:
         if form.name == name and (result := _result_type(form, types)) is not None:
             if callable(form.how):

@@ -275,3 +275,14 @@ WITH [[1, 2], []] AS l UNWIND l AS x RETURN x, size(x), head(x), last(x), x = [1
 RETURN [0.1 + 0.2, 1e300, 1.0, 9007199254740993], head([0.1 + 0.2]) = 0.1 + 0.2
 MATCH (e:Event) WHERE e.水深 IS NOT NULL RETURN e.`a"b.c`, e.`水深`
 MATCH (e:Event) RETURN e.key LIMIT 0
+MATCH (e:Nothing) RETURN stDev(e.sources), percentileCont(e.sources, 0.5), count(*)
+RETURN toInteger(' 3'), toFloat(' 3'), toFloat('1_0'), [[1]] + [[2]], [[1]] + []
+
+// A loop's variable that hides a grouping key
+UNWIND [1, 2] AS x RETURN x, [x IN collect(x + 10) | x], reduce(s = 0, x IN collect(x + 10) | s + x)
+MATCH (e:Gale) RETURN e.type, [e IN collect({type: 'other'}) | e.type]
+
+// Types, weeks and scripts
+MATCH (e:Event) OPTIONAL MATCH (e)-[r]->() WHERE r:INDUCES|PROMPTS RETURN e.key, r:INDUCES, NOT r:PROMPTS
+RETURN date.truncate('week', date('2018-09-16')), localdatetime.truncate('week', localdatetime('2018-09-17T08:00'))
+RETURN '台风' =~ '\\p{IsHan}+', 'a台' =~ '[\\p{L}]+', '台' =~ '\\P{IsHan}', '台' =~ '\\w'
