@@ -108,8 +108,6 @@ def build(
         return
     with progress_bars() as progress:
         summary = add(*inputs, **reading, progress=progress)
-    if inputs and not summary.read:
-        raise StormChainError("The input has no rows. Check that it was saved whole.")
     if as_json:
         print_json(summary)
     else:

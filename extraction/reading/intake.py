@@ -40,10 +40,14 @@ def read_rows(
 ) -> Iterator[Document | Unreadable]:
     """As `read`, but streamed, with a file's doubtful rows after its others.
 
-    The first rows are read at once, so that most faults show before anything is done with them.
+    The first rows are read at once, so that most faults show before anything is done with them. Files must
+    have a row among them, whereas a script may well pass an empty DataFrame.
     """
     rows = (row for _, row in _placed_rows(inputs, columns, collected))
-    return chain(list(islice(rows, _AT_ONCE)), rows)
+    first = list(islice(rows, _AT_ONCE))
+    if not first and any(isinstance(given, str | PathLike) for given in inputs):
+        raise StormChainError("The input has no rows. Check that it was saved whole.")
+    return chain(first, rows)
 
 
 @contextmanager

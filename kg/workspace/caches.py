@@ -41,4 +41,6 @@ def _code() -> str:
     """Changes with any code or data that the graph depends on, but for the tagger, whose output is recorded."""
     kg, extraction = Path(__file__).parents[1], SHIPPED.parents[1]
     files = [*kg.rglob("*.*"), *extraction.glob("*.py"), *extraction.glob("grounding/**/*.*"), SHIPPED]
-    return sha256(b"".join(path.read_bytes() for path in sorted(files) if path.suffix != ".pyc")).hexdigest()[:16]
+    # Another process may be writing bytecode, under a name that is about to go.
+    written = (path for path in sorted(files) if path.parent.name != "__pycache__")
+    return sha256(b"".join(map(Path.read_bytes, written))).hexdigest()[:16]

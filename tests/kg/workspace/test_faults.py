@@ -97,6 +97,27 @@ def test_a_first_build_that_never_wrote_its_graph_has_none(tmp_path):
     assert workspace.post(FIRST).events == 1
 
 
+def test_a_first_build_whose_input_fails_late_leaves_nothing(tmp_path, monkeypatch):
+    monkeypatch.setattr("extraction.reading.intake._AT_ONCE", 1)
+    good, bad, own = tmp_path / "good.csv", tmp_path / "bad.csv", tmp_path / "own"
+    good.write_text("text\n下雨了\n雨停了\n", "utf-8")
+    bad.write_text("colour,size\nred,1\n", "utf-8")
+    own.mkdir()
+    for folder in (tmp_path / "new", own):
+        with pytest.raises(StormChainError, match="no text column"):
+            Workspace(folder).add(good, bad)
+    assert set(tmp_path.rglob("*")) == {good, bad, own}
+
+
+def test_a_file_with_no_rows_changes_nothing(workspace, tmp_path):
+    (empty := tmp_path / "empty.csv").write_text("id,text\n")
+    for each in (workspace, Workspace(tmp_path / "new")):
+        with pytest.raises(StormChainError, match="no rows"):
+            each.add(empty, masked=False)
+    assert building.current_records(workspace.folder)[1].masked
+    assert not (tmp_path / "new").exists()
+
+
 def test_a_second_writer_is_told_why_not_and_readers_go_on(workspace, monkeypatch):
     monkeypatch.setattr("kg.workspace.folder.LOCK_WAIT", 0)
     with FileLock(workspace.path / "writer.lock"):
