@@ -13,6 +13,8 @@ NumberedRows = Iterable[tuple[int, object]]
 Line = tuple[int, Sequence[object] | BadRowError]
 Header = tuple[int, tuple[str, ...]]
 _HEADER_WITHIN = 30  # rows that are not blank
+_OF_A_POST = ("text", "title", "comment", "time", "day", "parent_text", "parent_id", "pictures")
+_ID = re.compile(r"(?=.*\d)[!-~]+")
 _TOTAL = re.compile(r"\s*(?:(?:grand |sub)?totals?|sum|[合总總小共][计計]|汇总|总和)\s*[:：]?\s*", re.IGNORECASE)
 _SUM = re.compile(r"\s*-?\d[\d,. ]*+(?:[eE]\+?\d+)?%?\s*")
 
@@ -54,7 +56,9 @@ class Table:
             elif _is_total(cells):
                 continue
             elif all(map(is_blank, cells[len(names) :])):
-                yield number, dict(zip_longest(names, cells[: len(names)]))
+                row = dict(zip_longest(names, cells[: len(names)]))
+                is_note = _is_note(row, self._columns.find(names))
+                yield number, BadRowError("no text, time or post's id. If it is a note, delete it.") if is_note else row
             else:
                 cure = "Put quotes round a text that holds the delimiter, or name the extra columns."
                 yield number, BadRowError(f"{len(cells)} cells under a header of {len(names)}. {cure}")
@@ -68,6 +72,14 @@ def _check(header: Header, columns: Columns, source: str) -> None:
     for name, *_ in (found[field] for field in ("text", "time", "id") if field in found):
         if names.count(name) > 1:
             raise StormChainError(f"{source}, row {number}: two columns are named {name!r}. Rename one of them.")
+
+
+def _is_note(row: dict[str, object], found: dict[str, list[str]]) -> bool:
+    """A footer, say, or a row of units. A post's text may be empty too, but something else then shows what it is."""
+    if not all(is_blank(row[name]) for field in _OF_A_POST for name in found.get(field, ())):
+        return False
+    is_numbered = any(_ID.fullmatch(as_text(row[name]).strip()) for name in found.get("id", ()))
+    return not is_numbered and not all(map(is_blank, row.values()))
 
 
 def _is_total(cells: Sequence[object]) -> bool:

@@ -88,6 +88,14 @@ def test_a_row_with_an_empty_text_is_kept(tmp_path):
     assert [(document.id, document.text) for document in documents] == [("1", ""), ("2", "")]
 
 
+@pytest.mark.parametrize("note", ["导出于2021年7月21日", "Exported 2021-07-21,,,,", ",,,,(次)"])
+def test_a_note_in_a_table_is_set_aside_but_not_a_post_without_words(tmp_path, note):
+    rows = f"id,time,text,pic_urls,likes\n,2018-09-16 17:00,,,\n,,,a.jpg,\n{note}\n"
+    documents, (bad,) = reading.read(save(tmp_path / "a.csv", rows))
+    assert ([document.row for document in documents], bad.row) == ([2, 3], 4)
+    assert "a note" in bad.reason
+
+
 @pytest.mark.parametrize("header", ["id,time,text,likes", "time,id,text,likes", "text,id,time,likes"])
 @pytest.mark.parametrize("total", ["Total,,,12", '合计：,,,"1,200"', ",总计,,4.93E+15", "小计,,,"])
 def test_a_row_of_totals_is_no_post(tmp_path, header, total):
