@@ -14,9 +14,10 @@ from extraction.records import Document, Span, Tagging
 from kg.derivation import derive_in_memory
 from kg.knowledge import Knowledge
 from kg.ontology.rejects import by_reason
-from kg.sources import MemoryShelf, Record
+from kg.sources import Record
 from kg.workspace.holding import document_key
 from ontology.owl import load_schema
+from tests.memory_shelf import MemoryShelf
 
 _MARK = re.compile(r"\[([^][]+):(\w+)([?!-]?)(?:<(\w))?(?:>(\w))?\]")
 _STATUSES = {"": "occurred", "?": "possible", "!": "negated", "-": "ended"}

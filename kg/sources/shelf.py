@@ -27,20 +27,3 @@ class Shelf(Protocol):
         """Keys that have no record are passed over."""
 
     def document(self, key: str) -> Document: ...
-
-
-class MemoryShelf:
-    def __init__(self, records: Iterable[Record]) -> None:
-        self._records = {record.key: record for record in records}
-
-    def keys(self) -> Collection[str]:
-        return self._records.keys()
-
-    def take_changes(self) -> Collection[str]:
-        return ()
-
-    def records(self, keys: Iterable[str]) -> Iterator[Record]:
-        return (self._records[key] for key in keys if key in self._records)
-
-    def document(self, key: str) -> Document:
-        return self._records[key].document

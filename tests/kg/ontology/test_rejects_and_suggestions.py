@@ -3,9 +3,9 @@ from kg.knowledge import Knowledge
 from kg.ontology.effects import effects
 from kg.ontology.review import accept
 from kg.ontology.suggestions import fragment, suggestions
-from kg.sources import MemoryShelf
 from ontology.owl import load_schema, shipped
 from tests.marked import record
+from tests.memory_shelf import MemoryShelf
 from tests.ontology_edits import IMPORTING, edited
 
 CITIES = ("郑州", "洛阳", "开封")

@@ -2,7 +2,8 @@ from datetime import datetime
 
 import apsw
 
-from kg.sources import MemoryShelf, Sources
+from kg.sources import Sources
+from tests.memory_shelf import MemoryShelf
 
 
 def independent_sources(records, grounder):

@@ -9,9 +9,10 @@ import pytest
 
 from extraction.records import Document, Place, Reading, Tagging
 from extraction.reposts import cut_short_at, own_words, quoted_posts
-from kg.sources import MemoryShelf, Record, Sources, copies
+from kg.sources import Record, Sources, copies
 from kg.workspace.holding import document_key
 from tests.kg.sources.at_once import independent_sources
+from tests.memory_shelf import MemoryShelf
 
 DAY = datetime(2021, 7, 20)
 BULLETIN = "市防汛指挥部提醒广大市民强降雨期间请尽量减少外出远离河道桥洞和地下车库遇到险情及时报警求助并注意收听广播"

@@ -7,11 +7,11 @@ from datetime import datetime, timedelta
 import pytest
 
 from kg.derivation import derive_in_memory
-from kg.sources import MemoryShelf
 from kg.stores.embedded import EmbeddedStore
 from kg.workspace import building, caches
 from stormchain import StormChainError
 from tests.marked_workspace import MarkedWorkspace
+from tests.memory_shelf import MemoryShelf
 from tests.ontology_edits import IMPORTING
 
 STEPS = 22
