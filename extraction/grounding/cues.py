@@ -38,10 +38,10 @@ def is_denied(text: str, span: Span) -> bool:
     negated, rumour = _CUES["negated"], _CUES["rumour"]
     if text.endswith(negated["before"], 0, span.start) or text.startswith(negated["after"], span.end):
         return True
-    lead = text[max(0, span.start - _RUMOUR_REACH) : span.start]
+    start = max(0, span.start - _RUMOUR_REACH)
     return (
-        bool(_RUMOURED.search(lead))
-        and _has(_CLAUSE_BREAK.split(lead)[-1], rumour["before"])
+        bool(_RUMOURED.search(text, start, span.start))
+        and _has(_CLAUSE_BREAK.split(text[start : span.start])[-1], rumour["before"])
         and _has(text[span.end : span.end + _REACH], rumour["after"])
     )
 

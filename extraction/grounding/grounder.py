@@ -14,6 +14,7 @@ from extraction.grounding.doubts import foreseen, restated
 from extraction.grounding.figures import level_at, measure_events
 from extraction.grounding.passage import Passage
 from extraction.grounding.places import NO_OWN_PLACES, OwnPlaces, Site, locate
+from extraction.grounding.respective import with_each_figure
 from extraction.grounding.states import cyclone_states
 from extraction.grounding.storms import tie_storms
 from extraction.grounding.times import date_events
@@ -50,7 +51,7 @@ class Grounder:
 
     def _read(self, document: Document, tagging: Tagging) -> Reading:
         text, emotion = fold(document.text), tagging.emotion
-        tagging = self._wordings.refine(text, tagging)
+        tagging = with_each_figure(text, self._wordings.refine(text, tagging))
         passage = Passage(text, tagging.spans)
         spans = restated(passage)
         datings = date_events(text, spans, document.time)

@@ -7,7 +7,12 @@ from collections.abc import Iterator
 from extraction.grounding.passage import Passage
 
 OF_A_DISASTER = re.compile("[雨洪汛涝灾淹]|台风|水毁|被困|救援")
-_OTHER_CAUSE = re.compile("交通事故|车祸|追尾|自燃|火灾|爆炸|地震|机械故障|故障[客货轿小]车|因[^，。,]{0,8}施工")
+_OTHER_CAUSE = re.compile(
+    "交通事故|车祸|追尾|自燃|火灾|爆炸|地震|机械故障|故障[客货轿小]车|爆燃|计重设备|事故已撤|因[^，。,]{0,8}施工"
+)
+_LOG_ENTRY = re.compile(r"\s*\d{1,2}[时:：]\d\d")
+# What an accident brings about, in a bulletin that also lists the weather's closures.
+_BLAMED = re.compile("因[^，。,；;雨洪汛涝灾淹风水]{0,6}事故[，,]?[^。；;雨洪汛涝灾淹风水树]{0,40}(?=[，。,；;])")
 _FLOODING = re.compile("[洪汛涝灾淹]")
 _WEATHER = re.compile("[雨洪汛涝灾淹风水]")
 _SHORT, _HEADLINE, _FAR, _JUST_BEFORE = 200, 100, 150, 50
@@ -23,9 +28,12 @@ def off_subject(passage: Passage) -> Iterator[int]:
         for index, span in enumerate(spans):
             if span.kind and bisect_left(wet, span.start - _FAR) == bisect_left(wet, span.end + _FAR):
                 yield index
+    for blame in _BLAMED.finditer(text) if "事故" in text else ():
+        yield from (n for n, span in enumerate(spans) if blame.start() < span.start < blame.end())
     if _OTHER_CAUSE.search(text):
         for start, indexes in passage.sentences:
             end = spans[indexes[-1]].end
             if _OTHER_CAUSE.search(text, start, end) and not _WEATHER.search(text, start, end):
-                follows_weather = bisect_left(weather, start - _JUST_BEFORE) < bisect_left(weather, end)
+                since = start if _LOG_ENTRY.match(text, start) else start - _JUST_BEFORE
+                follows_weather = bisect_left(weather, since) < bisect_left(weather, end)
                 yield from (n for n in indexes if not follows_weather or _OTHER_CAUSE.search(passage.quote(n)))

@@ -11,6 +11,7 @@ from extraction.folding import fold
 from extraction.grounding.carving import carve, is_its_figure
 from extraction.grounding.cues import cued_causes, cued_status, has_receded, is_denied, is_lifted, is_lookalike
 from extraction.grounding.figures.quantities import FIGURE
+from extraction.grounding.things import by_what_was_hit
 from extraction.records import Span, Tagging
 from extraction.word_vectors import word_vectors
 from ontology.schema import CYCLONE, EVENT_ROOTS, Schema
@@ -42,7 +43,8 @@ class Wordings:
             return tagging
         matches = list(self._matches(folded_text))
         # Each span keeps the indexes of the tagger's spans that it stands for, to carry their causes over.
-        spans = [self._succeeded(span) if span.kind else span for span in tagging.spans]
+        spans = [by_what_was_hit(folded_text, span) if span.element == "impact" else span for span in tagging.spans]
+        spans = [self._succeeded(span) if span.kind else span for span in spans]
         origins: list[tuple[int, ...]] = [(index,) for index in range(len(spans))]
         unseen = set()
         for match in matches:
@@ -171,11 +173,18 @@ class Wordings:
         return any(wording in phrase for wording in self._added)
 
 
+def _is_plainly_denied(text: str, span: Span) -> bool:
+    is_not_back = text.startswith(("恢复", "复"), span.start) and text.endswith(("没有", "没", "未"), 0, span.start)
+    return (is_not_back and not text.endswith("有没有", 0, span.start)) or text.endswith(
+        ("未造成", "未发生"), 0, span.start
+    )
+
+
 def _restated(span: Span, text: str) -> Span:
     """Denials and liftings are rare in training, and one taken for damage costs more than the reverse."""
     if span.status not in ("occurred", "possible"):
         return span
-    if is_denied(text, span) and (span.status == "occurred" or text.endswith(("未造成", "未发生"), 0, span.start)):
+    if is_denied(text, span) and (span.status == "occurred" or _is_plainly_denied(text, span)):
         return replace(span, status="negated")
     is_over = is_lifted if span.element == "response" else has_receded
     return replace(span, status="ended") if span.status == "occurred" and is_over(text, span) else span

@@ -37,7 +37,7 @@ def quantities_by_event(text: str, spans: Sequence[Span], schema: Schema) -> dic
         return found
     cued: dict[int, list[Quantity]] = {}  # for events that have no figure of their own in that unit
     ends = [span.end for span in spans]
-    for figure in FIGURE.finditer(text, 0, ends[-1] + 2 * _FAR):
+    for figure in FIGURE.finditer(text, max(spans[min(events)].start - 2 * _FAR, 0), ends[max(events)] + 2 * _FAR):
         start, end = figure.span()
         index = bisect_right(ends, start)  # the first span that is not wholly before the figure
         inside = index < len(spans) and spans[index].start < end

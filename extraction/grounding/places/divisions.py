@@ -1,7 +1,7 @@
 """The gazetteer: every place by its code, and how places nest."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -36,6 +36,7 @@ class Gazetteer:
         self._places = {place.code: place for place in (Place("中国", CHINA, "country"), *countries, *seas)}
         self._codes = (*self.divisions, *self._places)
         self.place, self.lineage = cache(self._place), cache(self._lineage)
+        self._shared = lru_cache(maxsize=50_000)(self._common)
         self.is_local, self.precision = cache(self._is_local), cache(self._precision)
 
     def __iter__(self) -> Iterator[Place]:
@@ -75,6 +76,9 @@ class Gazetteer:
         """The narrowest place that is or contains every one of these."""
         if len(codes) < 2:
             return next(iter(codes), None)
+        return self._shared(tuple(codes))
+
+    def _common(self, codes: tuple[str, ...]) -> str | None:
         first, *others = map(self.lineage, codes)
         return next(filter(set(first).intersection(*others).__contains__, first), None)
 

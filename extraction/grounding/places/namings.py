@@ -42,7 +42,7 @@ class Naming(Struct, frozen=True):
 _CHECK_IN = re.compile(r"(?:^|\D)2$|我在这里[:：]$|(?:微博|秒拍)视频 $")
 _ASIDE_BEFORE = re.compile(
     r"(?:来自|距离?|远在|不如|相比|对比|比起?|不同于|总部位于|[调增选]派|抽调|"
-    r"新华社|中新[社网]|[飞开发]往|出港至|(?:[DCZTK]\d{1,4}(?:/\d{1,4})?|\d次)[(（]?)$"
+    r"新华社|中新[社网]|[飞开发]往|往返|出港至|(?:[DCZTK]\d{1,4}(?:/\d{1,4})?|\d次)[(（]?)$"
 )
 _ASIDE_AFTER = re.compile(
     r" ?(?:\d{1,2}月\d{1,2}日)?(?:电[ (（)）:：，]|电$|[专消]?[讯息][ (（)）:：，])|"
@@ -112,7 +112,7 @@ def _place(layout: Layout, start: int, end: int, span: int | None) -> Naming:
     name, before, after = layout.text[start:end], layout.before(start, 9), layout.after(end, 30)
     if len(name) <= 3 and is_a_person(before, name, after):
         return Naming(start, end, span, Address(), Role.ASIDE)
-    if _CHECK_IN.search(before) and ("·" in name or not after.strip()):
+    if ("·" in name or not after.strip()) and _CHECK_IN.search(before):
         role = Role.CHECK_IN
     elif _ASIDE_BEFORE.search(before) or _ASIDE_AFTER.match(after) or (before.endswith("从") and _LEAVING.match(after)):
         role = Role.ASIDE
@@ -153,7 +153,7 @@ def _plain_names() -> AhoCorasick:
     short = {short for code, _, _, short, *_ in upper if code.endswith("00") or len(short) > 2}
     countries = {name for code, name, *_ in written("abroad.txt")}
     police = {short + "交警" for _, _, _, short, *_ in upper if short and short not in names().words}
-    plain = (full | short | countries | police) - names().words - {"", "老城区"}
+    plain = (full | short | countries | police) - names().words - {"", "老城区", "天山区"}
     return AhoCorasick(sorted(plain), MatchKind.LeftmostLongest)
 
 

@@ -25,6 +25,7 @@ from extraction.grounding.places.totals import Totals
 from extraction.records import Place, Span
 
 NO_OWN_PLACES = OwnPlaces()
+_ONE_SCENE = 140  # characters: a longer post is a story, which may roam from where its writer checks in
 
 
 class Site(Struct, frozen=True):
@@ -72,17 +73,18 @@ def locate(
     namings = without_senders(layout, namings, codes)
     home = find_home(namings, codes)
     ties = Ties(layout, gather(layout, namings, codes, home), home)
-    totals, doubts = Totals(layout, ties, home), Doubts(layout, namings, codes)
     events = {n: span for n, span in enumerate(spans) if span.element in ("hazard", "impact", "response", "action")}
+    tied = [(span, ties.tie(span)) for span in events.values()]
+    totals, doubts = Totals(layout, ties, home, tied), Doubts(layout, namings, codes)
     named = list(Surroundings(layout, ties, home, own).spots(namings, codes))
     sites = Sites(layout, namings, named, events.values())
-    checked = [spot for spot in named if spot.naming.role is Role.CHECK_IN][-1:]
+    checked = [spot for spot in named if spot.naming.role is Role.CHECK_IN and spot.start <= _ONE_SCENE][-1:]
     plain = {code for naming, code in zip(namings, codes, strict=True) if code and not naming.address.spot}
     positions = list(points(text).items())
     place = gazetteer().place
     scenes = {}
-    for index, span in events.items():
-        nearest, counted = ties.tie(span), totals.is_counted(span)
+    for index, (span, nearest) in zip(events, tied, strict=True):
+        counted = totals.is_counted(span)
         tie = totals.widen(span, nearest, counted=counted)
         spots = sites.of(span) if span.element != "action" else []
         if counted and (len(spots) > 1 or tie.codes != nearest.codes):

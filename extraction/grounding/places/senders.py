@@ -9,7 +9,7 @@ from extraction.grounding.places.divisions import gazetteer
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.namings import Naming, Role
 
-_TO = re.compile(r"(?:[驰增支]援|援助|赴|捐赠?给|[击援修险作]队伍?(?:在|抵达))了?")
+_TO = re.compile(r"(?:援(?<=[驰增支]援)|援助|赴|捐赠?给|队(?<=[击援修险作]队)伍?(?:在|抵达))了?")
 _SENDING = re.compile(r"[^，,；]{0,14}?(?:派[出遣]|[调增选]派|抽调|调[集运拨]|集结|筹[集措]|出发|启程)")
 _REACH = 200  # characters from a sender to the place that it helps
 

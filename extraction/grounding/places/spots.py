@@ -9,7 +9,7 @@ from extraction.grounding.places.tables import written
 LONGEST = 40  # no pattern here ever sees a longer name
 
 _ZONE = re.compile(  # a zone that is no division, a stray word, or a list's number
-    r"(?:.{0,10}?(?:[新开发城市山辖片]区|街办|办事处)(?![路街大])(?=...)|[市县区](?![府政场中民人医])|"
+    r"(?:.{0,10}?(?:[新开发城市山辖片]区|街办|办事处)(?![路街大])(?=...)|山区(?=..)|[市县区](?![府政场中民人医])|"
     r"[与在的至·•、 ]|\d{1,2}+(?![\d国省县乡号路大连线]))*"
 )
 _AFTERWORD = re.compile(
@@ -17,12 +17,13 @@ _AFTERWORD = re.compile(
     r"[东西南北]{1,2}(?:[侧端角门延行段]|半幅|向[东西南北])?|中段|\d+米|[kK][\d+\-kK至]+[处段]?|(?<=[口桥])[处下]|(?<=桥)桥|(?<=村)村|(?<=站)站前?|(?<=立交)[上下]桥|"
     r"门[口前]|一层|(?<=站)[A-N]\d?出?入?口|(?<=[道桥交站])[东西南北]?[出入]?口(?<!道口)|(?<=[路街道环速桥])段|[·,，])$"
 )
+_PART_OF_A_ROAD = re.compile("[^村庄路街道至]{2,3}[东西南北中]路段")
 _FLAT = re.compile(r"(?<=..)(?<!\d)\d+(?:号楼|栋|单元).*")
 _UNUSABLE = re.compile(r"\d{5}|^\d+路$|[+/@#\n。，,：:；;！!？?、]")  # a phone, a bus, or what breaks a code
 _UNSPOKEN = str.maketrans("", "", ' “”"「」')
 _METRO = re.compile(r"(?:地铁|轨道交通)?(\d{1,2}|[一二三四五六七八九十])号线")
 _METRO_STATION = re.compile(r"(?:地铁|(?:地铁)?.{1,2}号线)(?!.{1,2}号线)(..+?)(?:地铁)?站")
-_JOINT = re.compile(r"(?:辅[路道])?(?:[与及跟×xX*\-—~/ ]|(?<![与和及跟])和(?![平谐])){0,2}")
+_JOINT = re.compile(r"(?:辅[路道]|[东西南北]延)?(?:[与及跟转×xX*\-—~/ ]|(?<![与和及跟])和(?![平谐])){0,2}")
 _MEETING = re.compile(r"的?(?:[东西南北]?(?:交叉路?口|交叉处?|交[汇会]处?|交口|十字(?:路?口)?|丁字路?口|路?口))?")
 _ROAD_GOES_ON = re.compile(r"(?:[东西南北中]?(?:路|大街|大道)|公路|快速路|高速|高架|线)(?!口)")
 _BRACKET = re.compile("[()（）]")
@@ -43,6 +44,8 @@ def standard(name: str, *, any_ending: bool = False) -> str | None:
     name = _FLAT.sub("", _BRACKET.split(name[_end(_ZONE, name, 0) :])[0]).translate(_UNSPOKEN)
     if crossing := _crossing(name):
         return None if _UNUSABLE.search(crossing) else crossing
+    if _PART_OF_A_ROAD.fullmatch(name):
+        return standard(name[:-1])
     if name.endswith("路段") and (len(name) > 4 or is_named(name[:-2])):  # 冯村路段 is at 冯村, and 桐柏路段 on 桐柏路
         return standard(name[:-2]) or (None if _UNUSABLE.search(name) else name)
     while (
@@ -53,7 +56,7 @@ def standard(name: str, *, any_ending: bool = False) -> str | None:
         return standard(station[1] + "地铁站")
     if metro := _METRO.fullmatch(name):
         return f"地铁{'一二三四五六七八九十'.find(metro[1]) + 1 if not metro[1].isdigit() else metro[1]}号线"
-    is_usable = len(name) > 1 and name not in endings("generic") and not _UNUSABLE.search(name)
+    is_usable = len(name) > 1 and name.lstrip("一某该") not in endings("generic") and not _UNUSABLE.search(name)
     return name if is_usable and (any_ending or is_named(name)) else None
 
 
@@ -92,7 +95,7 @@ def _crossing(name: str) -> str | None:
         return crossing_of(pair[1] + "路", pair[2] + "路") if pair and not is_road(pair[1] + pair[2]) else None
     start = _end(_JOINT, name, first)
     second = _road_end(name, start)
-    if not second or re.search("[至到]", name) or name[:first] == name[start:second]:
+    if not second or re.search("[至到]|号线.+-", name) or name[:first] == name[start:second]:
         return None
     rest = name[_end(_MEETING, name, second) :]
     if (rest.endswith("段") and start == first) or re.match("下穿|桥|.段|连接线|快速", name[start:]):

@@ -10,7 +10,7 @@ from extraction.grounding.places.names import names
 LONGEST_NAME = 15
 _LEAD = re.compile(r"(?:[中我]国(?=..)|[ ·•,\-—的]|首都(?!机场|国际))*")
 _KIND = re.compile(
-    r"自治[区州县]|地区|[省市县州](?!区)|区(?=[^域].)|[镇乡](?![道村])|街道"
+    r"自治[区州县]|地区|市(?![区场])|[省县州](?!区)|区(?=[^域].)|[镇乡](?![道村])|街道"
 )  # 增城市, 恩施州: a former or loose ending
 BEARING = (
     r"(?:中心|[东西南北中偏]{1,3}[部方侧端岸]?|[以和及与至到的一带等地大部分各全境内外主老城市郊辖县区省州府岛都]|沿[海岸江河线]|"
@@ -19,6 +19,7 @@ BEARING = (
 ONLY_BEARINGS = re.compile(rf"(?:{BEARING})*+")
 _ROAD = re.compile(r"[东西南北中一二三四五]{0,2}(?:路|街(?![道区])|大[道街路]|巷|胡同|高速|高铁|铁路|公路)")
 _UP_A_RIVER = re.compile("河(?![口滨畔东西南北]).")
+_ON_A_HILL = re.compile("[山湖](?:公园|景区|水库|隧道)")  # 莲花山公园
 _NATURE = re.compile(r"[河江湖山溪岭]")
 
 
@@ -71,6 +72,8 @@ def step_at(name: str, start: int, outer: tuple[str, ...]) -> Step | None:
             kind = _KIND.match(name, end)
             if kind and (kind.group() != "省" or any(code.endswith("0000") for code in codes)):
                 return Step(start, kind.end(), _of_kind(codes, kind.group()), short=True)
+            if name[start : end + 1] in short and name[end : end + 1] in tuple("店庄屯营寨") and not outer:
+                return None  # 周口店 is not in 周口
             if codes := tuple(code for code in codes if _may_be_short_for(code, word, name[end:], outer)):
                 return Step(start, end, codes, short=True)
     return None
@@ -104,6 +107,7 @@ def _may_be_short_for(code: str, word: str, rest: str, outer: tuple[str, ...]) -
         return (
             word[-1] not in ("路街道" if outer else "路街道河江湖")
             and not _NATURE.fullmatch(rest)
+            and not _ON_A_HILL.match(rest)
             and not (under_a_province and rest)
             and not rest.endswith("机场")  # an airport serves its city, whatever township it is named after
         )

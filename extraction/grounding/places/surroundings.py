@@ -16,7 +16,7 @@ from extraction.records import Place, Span
 _NEAR = 60  # characters, within which a division still governs the names after it
 _FAR = 150  # beyond which it says no more than the document's home does
 _ADJOINING = 8  # and a township, which is soon left
-_NEXT_ENTRY = re.compile(rf"{NEXT_ITEM.pattern}|\d{{11}}")  # in a list of contacts, each has a phone
+_NEXT_ENTRY = re.compile(rf"{NEXT_ITEM.pattern}|\d{{11}}|毫米[，、]")  # each contact has a phone, each gauge a reading
 
 
 class Spot(Struct, frozen=True):

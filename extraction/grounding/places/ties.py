@@ -17,8 +17,13 @@ _NEXT_TO = 12  # characters from an event to a place that follows it
 _OBJECT = re.compile(r"[了于在至到向往]{0,2}(?:我国)?")
 _APPOSITION = re.compile(r"[，,]? ?(?:主要|分别)?(?:出现|发生|集中|分布)[在于]|[，,]?(?:位于|地点[为是在:：])")
 _OPENING = re.compile(r"[(（](?:均?在|出现在|位于)?")
-_MEMORY, _ITEM = 300, 30
-_NEXT_ENTRY = re.compile(r"【|[。；;\s][(（]?(?:\d{1,2}|[一二三四五六七八九十]{1,3})(?:[、)）]|\.(?!\d))|\u20e3")
+_MEMORY, _TOWNSHIP_MEMORY, _ITEM = 300, 80, 30
+_NEXT_ENTRY = re.compile(
+    r"[【\u20e3。；;\s](?:(?<=[【\u20e3])|[(（]?(?:\d{1,2}|[一二三四五六七八九十]{1,3})(?:[、)）]|\.(?!\d)))"
+)
+_MOVED_ON = re.compile(r"[ …][^ ]{12}|；")
+_WARNING = re.compile("预[警报]")
+_FIRST_ENTRY = re.compile("： ?[1一]、")
 _CLOSING = re.compile(r"[^\d，、)）]{0,4}[)）]")
 
 
@@ -47,12 +52,13 @@ class _Row:
 class Ties:
     def __init__(self, layout: Layout, settings: Sequence[Setting], home: str | None) -> None:
         self._layout, self._focus = layout, find_focus(settings, home)
-        known = [setting for setting in settings if setting.codes or setting.elsewhere]
+        self.known = known = [setting for setting in settings if setting.codes or setting.elsewhere]
         scenes = [setting for setting in known if setting.role is Role.SCENE]
         self._with_bracketed = _Row(scenes)
         self.scenes = _Row(setting for setting in scenes if not layout.in_brackets(setting.start))
         self.topics = _Row(setting for setting in known if setting.role is Role.TOPIC)
         self._starts = [setting.start for setting in known]
+        self._unknown = _Row(s for s in settings if s.role is Role.SCENE and not (s.codes or s.elsewhere))
         self._bodies = _Row(s for s in known if s.role in (Role.AUTHORITY, Role.AGENCY, Role.NATIONAL))
 
     def tie(self, span: Span) -> Tie:
@@ -63,7 +69,22 @@ class Ties:
             return Tie(setting.codes, True, setting)
         if span.element == "action":
             return Tie()  # a cyclone moves on, so an earlier place says nothing of this step
-        return self._carried(span)
+        return Tie() if self._is_a_nations_act(span) else self._carried(span)
+
+    def broadly(self, tie: Tie) -> Tie:
+        """As much of a place as the whole document shares."""
+        shared = self._focus and (gazetteer().common((*tie.codes, self._focus)) or self._focus)
+        return Tie((shared,)) if shared else tie
+
+    def _is_a_nations_act(self, span: Span) -> bool:
+        """A headline's warning is the act of the first body that the text names, as is what follows that name."""
+        if span.element != "response" or self.scenes.last(0, span.start):
+            return False
+        body = self._bodies.first(0, len(self._layout.text))
+        return body is not None and body.role is Role.NATIONAL and (body.start < span.start or self._warns(span))
+
+    def _warns(self, span: Span) -> bool:
+        return _WARNING.search(self._layout.text, span.start, span.end) is not None
 
     def _in_clause(self, span: Span, row: _Row) -> Setting | None:
         clause = self._layout.clause(span.start)
@@ -73,7 +94,17 @@ class Ties:
             link = _OBJECT if takes_object and after.start in clause else _APPOSITION
             if link.fullmatch(self._layout.text, span.end, after.start):
                 return after
-        return before or row.first(span.end, clause.stop)
+        return before or self._following(span, row, clause.stop)
+
+    def _following(self, span: Span, row: _Row, stop: int) -> Setting | None:
+        """The next place, unless the text has moved on to a headline's story, another item or the wettest gauge."""
+        setting, text = row.first(span.end, stop), self._layout.text
+        if not setting or "：" in (gap := text[span.end : setting.start]):
+            return setting
+        is_of_the_top = (
+            span.element == "hazard" and "最大" in gap and "最" not in text[max(span.start - 2, 0) : span.end]
+        )
+        return None if is_of_the_top or _MOVED_ON.search(gap) else setting
 
     def _in_brackets_after(self, span: Span) -> Setting | None:
         """最大雨量98毫米（房山区）. Brackets that go on to say more, as in 4人死亡（广州3人…）, give only a part."""
@@ -96,7 +127,7 @@ class Ties:
             earlier = None
         # 受暴雨影响，郑州…: a place further on than the next clause is taken only for want of any other.
         stop = min(sentence.stop, self._layout.clause(clause.stop).stop) if self._focus else sentence.stop
-        later = self.scenes.first(span.end, stop)
+        later = self._following(span, self.scenes, stop)
         if later and self._is_past_an_item(span.end, later.start):
             later = None
         if body and body.role is Role.NATIONAL:
@@ -112,13 +143,29 @@ class Ties:
     def _is_issued_by(self, span: Span, body: Setting, place: Setting) -> bool:
         """A nation's warning is not of whatever place a text with no commas runs on to."""
         is_own_act = span.element == "response" and body.start in self._layout.clause(span.start)
-        return is_own_act and body.role is Role.NATIONAL and place.start - span.end > _NEXT_TO
+        is_after_a_headline = place.end <= body.start and self._warns(span)
+        is_apart = (
+            is_after_a_headline
+            or place.start - span.end > _NEXT_TO
+            or "：" in self._layout.text[span.end : place.start]
+        )
+        return is_own_act and body.role is Role.NATIONAL and is_apart
 
     def _is_of_another_item(self, setting: Setting, span: Span) -> bool:
         """Whether a place stands in an earlier item of a numbered list, rather than at its head."""
         start = max(setting.start - _ITEM, self._layout.sentence(span.start).start)
-        is_in_an_item = _NEXT_ENTRY.search(self._layout.text, start, setting.start) is not None
+        if self._is_past_its_part(setting, span):
+            return True
+        is_in_an_item = any(
+            entry.search(self._layout.text, start, setting.start) for entry in (_NEXT_ENTRY, _FIRST_ENTRY)
+        )
         return is_in_an_item and self._is_past_an_item(setting.end, span.start)
+
+    def _is_past_its_part(self, setting: Setting, span: Span) -> bool:
+        """After a semicolon, a place that the gazetteer lacks takes over from a county or township before it."""
+        part = self._layout.text.rfind("；", setting.end, span.start)
+        is_small = part >= 0 and any(gazetteer().precision(code) in ("county", "township") for code in setting.codes)
+        return is_small and span.element != "place" and self._unknown.last(part, span.start) is not None
 
     def _is_past_an_item(self, start: int, end: int) -> bool:
         """What ends in a colon heads the items that follow."""
@@ -128,8 +175,16 @@ class Ties:
 
     def _faded(self, code: str, setting: Setting, span: Span) -> str:
         """A place named long before, or for another item of a list, holds only as broadly as the document's."""
+        if span.start - setting.end > _TOWNSHIP_MEMORY and gazetteer().precision(code) == "township":
+            code = gazetteer().lineage(code)[1] if self._is_one_of_several(code) else code
+        if code == self._focus:
+            return code
         is_past = span.start - setting.end > _MEMORY or _NEXT_ENTRY.search(self._layout.text, setting.end, span.start)
-        return (gazetteer().common((code, self._focus)) or self._focus) if is_past and self._focus else code
+        return self.broadly(Tie((code,))).codes[0] if is_past or self._is_past_its_part(setting, span) else code
+
+    def _is_one_of_several(self, township: str) -> bool:
+        named = {code for setting in self.known for code in setting.codes}
+        return bool(named - set(gazetteer().lineage(township)))
 
     def _carried(self, span: Span) -> Tie:
         """The place last spoken of, else what the document is about."""

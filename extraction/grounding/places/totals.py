@@ -9,7 +9,9 @@ from extraction.grounding.places.landfalls import Landfalls
 from extraction.grounding.places.layout import Layout
 from extraction.grounding.places.settings import Setting
 from extraction.grounding.places.ties import Tie, Ties
-from extraction.records import Place, Span
+from extraction.grounding.places.wholes import Wholes
+from extraction.records import Span
+from ontology.schema import CYCLONE
 
 _REACH = 200  # how far back in a sentence a word such as 全省 or 其中 still governs
 _COUNT = re.compile(
@@ -23,35 +25,24 @@ _AND_OTHERS = re.compile(
     r"(?:在内的?|等)(?:[地省市县区]|(\d{1,3}|[两三四五六七八九十])个?(?:受灾|重点|相关)?[省市县区地州乡镇])"
 )
 _NUMERALS = dict(zip("两三四五六七八九十", range(2, 11), strict=True))
-_WHOLE = re.compile(
-    r"(?<![安完健保日基成根])(?:[全我该本](省|自治区|市|州|县|区|港)|[全该](国)|其[余他]各?(?=[区县]))(?![域级民际])"
-)
-_MAY_BE_WHOLE = re.compile("[全我该本其][省自市州县区港国余他]")  # quicker to look for
-_LEVELS = {
-    "省": "province",
-    "自治区": "province",
-    "港": "province",
-    "市": "city",
-    "州": "city",
-    "县": "county",
-    "": "city",
-}
 _IN_ALL = re.compile(r"(?<!公)共(?![同产青和])|[总合]计|总[数共]|[此本这][次轮场]")
 _SO_FAR = re.compile(r"累计|截[至止]|因灾|[升增]至|统计|已(?:致|造成|导致)")
 _NEXT_FIGURE = re.compile(r"[、和及](?=[\d一二两三四五六七八九十])")
+_READING = re.compile("最[大高].{0,4}[雨水风]|毫米|mm")
 _PART = re.compile("其中|包括")
 
 
 class Totals:
     """Reads a document's events in order, remembering the whole that is being spoken of."""
 
-    def __init__(self, layout: Layout, ties: Ties, home: str | None) -> None:
+    def __init__(self, layout: Layout, ties: Ties, home: str | None, tied: Sequence[tuple[Span, Tie]]) -> None:
         self._layout, self._ties, self._home = layout, ties, home
-        self._names_a_whole = bool(_MAY_BE_WHOLE.search(layout.text))
         self._total: tuple[Span, Tie] | None = None  # the last figure before any 其中
         self._kind_of_parts: str | None = None
         self._widened: dict[Setting | None, tuple[str, ...]] = {}  # where a 全市 has moved on from a setting
-        self._landfalls = Landfalls(layout, ties, home)
+        self._landfalls = Landfalls(layout, ties, home, tied)
+        self._wholes = Wholes(layout, ties, home, self._landfalls.passed)
+        self._gauges: set[Setting | None] = set()  # where a reading was taken
 
     def widen(self, span: Span, tie: Tie, *, counted: bool) -> Tie:
         if span.element == "action":
@@ -60,16 +51,29 @@ class Totals:
         text, setting = self._layout.text, tie.setting
         lead = max(self._layout.sentence(span.start).start, span.start - _REACH)
         since = max(lead, setting.end) if setting and setting.start < span.end else lead
-        if whole := self._names_a_whole and self._whole(span, tie, since, counted):
+        if whole := self._wholes.named and self._wholes.whole(span, tie, since, counted=counted):
             tie, self._widened[setting] = whole, whole.codes
         elif setting and setting in self._widened and not tie.stated:
             tie = Tie(self._widened[setting])
+        elif setting and setting in self._gauges and not tie.stated and "当地" not in text[since : span.start]:
+            tie = self._ties.broadly(tie)
+        elif span.element == "response" and (above := self._wholes.of_a_body_above(span, tie)):
+            tie = above
         elif own := self._respective(span, tie):
             return own
         elif counted:
             tie = self._counted(span, tie, since)
+        elif setting is None and not tie.stated:
+            tie = self._landfalls.apart(span, tie)
         elif setting in self._landfalls.passed:
             tie = self._landfalls.beyond(span, tie, since)
+        if (
+            tie.stated
+            and span.element == "hazard"
+            and span.kind != CYCLONE
+            and _READING.search(text, max(span.start - 2, 0), span.end)
+        ):
+            self._gauges.add(setting)
         if not counted:
             return tie
         tie = self._shared(span, tie)
@@ -86,26 +90,10 @@ class Totals:
         """A span is often cut short of its figure or its verb."""
         return min(span.end + 8, self._layout.clause(span.start).stop)
 
-    def _whole(self, span: Span, tie: Tie, since: int, counted: bool) -> Tie | None:
-        """全省, 我市 and the like: the division of that level around the place in hand, or around the home."""
-        words = _WHOLE.findall(self._layout.text, since, span.end)
-        is_pointed = not counted and tie.setting and span.start < tie.setting.start and tie.stated
-        if not words or (is_pointed and any(words[-1])):
-            return None  # in 全市最大雨量出现在沙岗镇 the place is the point
-        word = "".join(words[-1])
-        around = [code for code in (gazetteer().common(tie.codes), self._home) if code]
-        if around and gazetteer().place(around[0]).country:
-            return Tie((around[0],), tie.stated)
-        if word == "国":
-            return Tie((CHINA,), True) if counted and "全国" in self._layout.text[since : span.end] else Tie()
-        places = (gazetteer().place(above) for code in around for above in gazetteer().lineage(code))
-        whole = next((place.code for place in places if _is_called(place, word)), None)
-        return Tie((whole,), tie.stated) if whole else Tie(tuple(around[:1]))
-
     def _counted(self, span: Span, tie: Tie, since: int) -> Tie:
         text, setting = self._layout.text, tie.setting
         if not setting:
-            return Tie((self._home,)) if self._home else Tie()
+            return self._landfalls.apart(span, Tie((self._home,)) if self._home else Tie())
         if setting.start >= span.end:
             # 4人死亡，其中广州3人: the place that follows is only a part.
             is_part = _PART.search(text, span.end, min(setting.start, span.end + _REACH))
@@ -186,8 +174,3 @@ def _above(codes: Sequence[str]) -> tuple[str, ...]:
 
 def _is_abroad(codes: Sequence[str]) -> bool:
     return any(gazetteer().place(code).country for code in codes)
-
-
-def _is_called(place: Place, word: str) -> bool:
-    """A county-level city is a 市, and Guangxi a 区, whatever their level."""
-    return place.precision != "township" and (place.name.endswith(word or "市") or place.precision == _LEVELS.get(word))

@@ -118,11 +118,18 @@ class _Binder(Struct, frozen=True):
                 return None
             if time.sentence == sentence:
                 return time
+            if self._is_still_running(time) and time.event and time.event.kind != event.kind:
+                return None
             # A sentence with no event sets the scene only if it says little else: 7月19日，河南巩义。
             is_brief = self.layout.sentence(time.end + _HEADING) != time.sentence
             carries = time.event or (is_brief and self.layout.clause(time.end + 1) != time.clause)
             return time if carries and not _NEW_SCENE.search(between) and not self.layout.is_hashtag(clause) else None
         return None
+
+    def _is_still_running(self, time: Stated) -> bool:
+        """The week for which a park is shut is not when its trees fell."""
+        is_of_a_measure = time.event is not None and time.event.element != "hazard" and time.lean != "future"
+        return bool(is_of_a_measure and self.posted and time.moment and time.moment.end - self.posted > 2 * DAY)
 
     def _is_for_another(self, time: Stated, event: Span) -> bool:
         """The day when things were put right, or when a closure starts, is not the day of the damage."""

@@ -51,6 +51,8 @@ def read_timeline(
         anchor = last if last and (now is None or _in_mind(text, last, phrase, sentence, lean)) else None
         attached = anchor is not None and anchor.sentence == sentence
         moment = resolve(phrase.points, Setting(now, anchor.moment if anchor else None, lean, attached))
+        if moment and now and last and _may_be_of_another_day(phrase, moment, last, anchor, now):
+            moment = None
         role = phrase.role
         if moment:
             now = _day_of_writing(phrase, moment, now)
@@ -78,6 +80,19 @@ def _in_mind(text: str, last: Stated, phrase: Phrase, sentence: int, lean: Lean)
     if sentence - last.sentence > MEMORY and not any(point.names_day for point in phrase.points):
         return False
     return last.sentence == sentence or last.lean != "future" or lean == "future"
+
+
+def _may_be_of_another_day(phrase: Phrase, moment: Moment, last: Stated, anchor: Stated | None, now: Moment) -> bool:
+    """A time of day with no day, in a story of an earlier day that has dropped from mind or has run on past a night."""
+    if not last.moment or last.moment.end >= midnight(now.start) or phrase.role == "as_of":
+        return False
+    if phrase.points[0].names_day:
+        return False
+    if last.recalled:
+        return anchor is not None and last.moment.grain in ("month", "year")
+    if anchor is None:
+        return moment.start.date() != last.moment.end.date()
+    return last.moment.relative and moment.end < last.moment.start
 
 
 def _event_of(phrase: Phrase, events: Sequence[Span], layout: Layout) -> Span | None:

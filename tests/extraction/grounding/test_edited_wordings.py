@@ -29,7 +29,7 @@ def read(marked, by=GROUNDER):
         ("[尾砂外泄:Control]", "尾砂外泄:尾砂外泄"),
         ("[高州市尾砂:place][外泄:Flood]", "高州市:place 尾砂外泄:尾砂外泄"),
         ("[尾砂外泄致3人死亡:Casualty]", "尾砂外泄:尾砂外泄 致3人死亡:Casualty"),
-        ("[大棚被暴雪压塌:BuildingDamage]", "暴雪:Snow 压塌:BuildingDamage"),
+        ("[厂房被暴雪压塌:BuildingDamage]", "暴雪:Snow 压塌:BuildingDamage"),
         ("尾砂外泄，[3处塌方:Landslide]", "尾砂外泄:尾砂外泄 3处塌方:Landslide"),
         ("[特大暴雪:Rainstorm]", "特大暴雪:Snow"),
         ("[暴雪橙色预警:Warning]", "暴雪橙色预警:Warning"),
