@@ -28,7 +28,7 @@ _NUMERALS = dict(zip("两三四五六七八九十", range(2, 11), strict=True))
 _IN_ALL = re.compile(r"(?<!公)共(?![同产青和])|[总合]计|总[数共]|[此本这][次轮场]")
 _SO_FAR = re.compile(r"累计|截[至止]|因灾|[升增]至|统计|已(?:致|造成|导致)")
 _NEXT_FIGURE = re.compile(r"[、和及](?=[\d一二两三四五六七八九十])")
-_READING = re.compile("最[大高].{0,4}[雨水风]|毫米|mm")
+_READING = re.compile(r"最[大高].{0,4}[雨水风]|毫米|mm|\d\.\d$")
 _PART = re.compile("其中|包括")
 
 

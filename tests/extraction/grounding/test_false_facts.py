@@ -94,6 +94,10 @@ def test_what_is_only_named_is_no_evidence(marked, is_aside):
         ("[广州:place][梅园西路段:place][积水:Waterlogging]", "梅园西路"),
         ("[郑州南三环转西三环:place][积水:Waterlogging]", "南三环与西三环交叉口"),
         ("[南宁:place]机场往返[福建:place]的[航班取消:Suspension]", "南宁市"),
+        (
+            "[郑州:place]雨量：[荥阳:place][98.2:Rainstorm]、[新密:place][75.6:Rainstorm]。全员[值守:Prevention]",
+            "郑州市",
+        ),
         ("[郑州一小区:place][积水:Waterlogging]", "郑州市"),
         ("楼下[积水:Waterlogging]了 2[深圳·玉岭花园:place]", "玉岭花园"),
         ("今天跑了好多地方。" * 16 + "路上[积水:Waterlogging]了 2[深圳·玉岭花园:place]", "深圳市"),
