@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import settings
 
@@ -5,6 +7,9 @@ from app.commands.build import EXAMPLE
 from stormchain import Workspace
 
 pytest_plugins = ["tests.neo4j_server"]
+
+# Torch's threads spin while they wait for each other, which takes minutes when other tests hold a core.
+os.environ["OMP_NUM_THREADS"] = "1"
 
 settings.register_profile("seeded", derandomize=True, deadline=None)
 settings.load_profile("seeded")

@@ -65,6 +65,8 @@ class Wordings:
                 unseen.add(carved.start)
             elif last - first == 1:
                 spans[first] = self._corrected(spans[first], match, folded_text)
+                if spans[first].kind in self.new_classes:
+                    unseen.add(spans[first].start)
         for n in self._mere_figures(spans, matches, folded_text) if self.new_classes else ():
             origins[n - 1] += origins.pop(n)
             unseen.add(spans[n - 1].start)
