@@ -86,14 +86,11 @@ def cued_causes(text: str, spans: Sequence[Span], effect: int) -> list[int]:
 
 def _states_cause(before: str, between: str, effect: Span) -> bool:
     """Whether the text before a cause, and from it to an effect in the same clause or the next, ties the two."""
-    cues = _CUES["cause"]
-    if len(_CLAUSE_BREAK.findall(between)) > 1:
-        return False
-    after = between[:_CUE_GAP]
-    return (
-        before.endswith(cues["because"])
-        or (_has(before[-_CUE_GAP:], cues["frame_start"]) and _has(after, cues["frame_end"]))
-        or (effect.element != "response" and _has(after, cues["leads_to"]))
+    cues, after, breaks = _CUES["cause"], between[:_CUE_GAP], len(_CLAUSE_BREAK.findall(between))
+    if _has(before[-_CUE_GAP:], cues["frame_start"]) and _has(after, cues["frame_end"]):
+        return breaks <= 2  # 受…影响 is a clause of its own
+    return breaks <= 1 and (
+        before.endswith(cues["because"]) or (effect.element != "response" and _has(after, cues["leads_to"]))
     )
 
 

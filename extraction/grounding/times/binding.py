@@ -18,6 +18,7 @@ _EVENTS = frozenset({"hazard", "impact", "response", "action"})
 _MOST_PHRASES_BACK, _MOST_CHARACTERS, _HEADING = 6, 400, 24
 _START = attrgetter("start")
 _SLACK = timedelta(hours=1)  # posting times and stated times are both rounded
+_LATELY = timedelta(hours=2)
 _CAUSING = re.compile("致|造成|引发|带来|影响|使|过后")
 _FORECASTING = re.compile("预计|预报|预测|未来")
 _BYGONE = re.compile("当年|那年|那一年|往年|曾经|历史上|上一?次|此前|以前|前期")
@@ -114,7 +115,7 @@ class _Binder(Struct, frozen=True):
                 continue
             if PRESENT.search(between) if time.recalled else _BYGONE.search(between):
                 return None
-            if _NOW.search(between) and (time.role != "as_of" or time.sentence != sentence):
+            if _NOW.search(between) and not (time.sentence == sentence and self._is_now(time)):
                 return None
             if time.sentence == sentence:
                 return time
@@ -125,6 +126,11 @@ class _Binder(Struct, frozen=True):
             carries = time.event or (is_brief and self.layout.clause(time.end + 1) != time.clause)
             return time if carries and not _NEW_SCENE.search(between) and not self.layout.is_hashtag(clause) else None
         return None
+
+    def _is_now(self, time: Stated) -> bool:
+        """目前 may mean a count's time, or one within hours of the posting: 20日16时，目前全线封闭."""
+        moment = time.moment
+        return time.role == "as_of" or bool(self.posted and moment and abs(self.posted - moment.start) < _LATELY)
 
     def _is_still_running(self, time: Stated) -> bool:
         """The week for which a park is shut is not when its trees fell."""

@@ -41,6 +41,8 @@ def test_damage_is_classed_by_what_was_hit(marked, kind):
         ("村里有没有[恢复供电:Recovery?]", "possible"),
         ("新泵站可以缓解老城的[内涝:Waterlogging]", "possible"),
         ("善款将用于[重建:Recovery]", "possible"),
+        ("省里下达救灾资金，用于[清淤:Repair]和[倒损民房:BuildingDamage]修复", "possible"),
+        ("善款已用于[重建:Recovery]", "occurred"),
         ("过往车辆请[绕行:Control]", "possible"),
         ("三条公交线临时[绕行:Control]", "occurred"),
         ("谣言1：体育馆[屋顶坍塌:BuildingDamage]", "negated"),
@@ -139,3 +141,8 @@ def test_each_figure_of_a_shared_verb_goes_to_its_place():
     dead = tolls[-1][1]
     assert tolls == [("道县", dead, 3), ("江永县", dead, 5), ("宁远县", dead, 2)]
     assert [reading.spans[effect].kind for _, effect in reading.causes] == ["Casualty"] * 3
+
+
+@pytest.mark.parametrize(("time", "basis"), [("6月21日18:30", "stated"), ("6月19日18:30", "posted")])
+def test_now_keeps_a_time_only_if_it_has_just_passed(time, basis):
+    assert last(f"[{time}:time]，目前[高速封闭:Control]").time.basis == basis
