@@ -14,15 +14,27 @@ from playwright.sync_api import sync_playwright
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE = 120
 
-# Streamlit writes the state of its script on the page.
+# Streamlit writes the state of its script on the page. A run can end before it is written, so silence counts too.
 _WATCH = """() => {
   const app = document.querySelector("[data-test-script-state]");
-  new MutationObserver((_, observer) => {
+  let silence;
+  const look = () => {
     if (app.dataset.testScriptState !== "notRunning") return;
     observer.disconnect();
+    clearTimeout(silence);
+    window.heard = null;
     requestAnimationFrame(() => requestAnimationFrame(() => (window.answered = true)));
-  }).observe(app, { attributeFilter: ["data-test-script-state"] });
+  };
+  const observer = new MutationObserver(look);
+  observer.observe(app, { attributeFilter: ["data-test-script-state"] });
+  window.heard = () => (clearTimeout(silence), (silence = setTimeout(look, 1000)));
 }"""
+_LISTEN = """window.WebSocket = class extends WebSocket {
+  constructor(...given) {
+    super(...given);
+    this.addEventListener("message", () => window.heard?.());
+  }
+};"""
 # Looking for a new graph is a run of the script too, so it pauses while an answer is awaited.
 _PAUSE = """const every = window.setInterval;
 window.setInterval = (act, wait, ...rest) =>
@@ -61,7 +73,7 @@ class Visitor:
     def __init__(self, browser, address):
         self.address, self.faults = address, []
         self.page = browser.new_page()
-        self.page.add_init_script(_PAUSE)
+        self.page.add_init_script(_PAUSE + _LISTEN)
         self.page.set_default_timeout(PATIENCE * 1000)
         self.page.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))
