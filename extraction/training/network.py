@@ -41,7 +41,7 @@ class Phrases(nn.Module):
 
 
 class Votes(nn.Module):
-    """Scores for each character's tag and the text's relevance, summed over the runs of one to three characters near."""
+    """Scores for each character's tag and the text's relevance, summed over nearby runs of up to 3 characters."""
 
     hashing: Tensor
 

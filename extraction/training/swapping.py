@@ -1,4 +1,4 @@
-"""Swap storm names and places for others, and blot out characters, so that a model learns by context and not by heart."""
+"""Swap storm names and places, and blot out characters, so that a model learns by context and not by heart."""
 
 import random
 from collections import defaultdict

@@ -78,8 +78,10 @@ def test_an_exported_model_is_read_back_with_the_same_scores():
     assert abs(ours - theirs).mean() < 0.02 * abs(theirs).mean()
 
 
-def test_the_shipped_model_learns_from_a_bio_file_and_plain_texts_and_keeps_what_it_knew(tmp_path):
+@pytest.mark.parametrize("enough", [3000, 1], ids=["reminded", "met halfway"])
+def test_the_shipped_model_learns_from_bio_and_plain_texts_and_keeps_what_it_knew(tmp_path, monkeypatch, enough):
     needs_the_extra()
+    monkeypatch.setattr("extraction.training.recipe._ENOUGH_TO_REMEMBER", enough)
     tags = ["O", "O", "O", "O", "B-CropLoss", "I-CropLoss", "I-CropLoss", "I-CropLoss"]
     (tmp_path / "train.txt").write_text(
         "".join(f"{c} {tag}\n" for c, tag in zip("大雨过后荔枝开口", tags, strict=True))
