@@ -24,6 +24,7 @@ def first(marked):
         ("[两台变压器泡水:BuildingDamage]", "PowerOutage"),
         ("几辆车被洪水[冲走:Casualty]", "TrafficDamage"),
         ("一人被洪水[冲走:Casualty]", "Casualty"),
+        ("[荔枝落果:CropLoss]", "CropLoss"),
         ("[果树折断:CropLoss]", "CropLoss"),
         ("[大树砸坏汽车:TreeFall]", "TreeFall"),
         ("[地铁站进水:BuildingDamage]", "BuildingDamage"),

@@ -78,10 +78,24 @@ def test_an_exported_model_is_read_back_with_the_same_scores():
     assert abs(ours - theirs).mean() < 0.02 * abs(theirs).mean()
 
 
-@pytest.mark.parametrize("enough", [3000, 1], ids=["reminded", "met halfway"])
-def test_the_shipped_model_learns_from_bio_and_plain_texts_and_keeps_what_it_knew(tmp_path, monkeypatch, enough):
+def test_with_plenty_of_labels_the_result_lies_halfway_from_the_start(tmp_path, monkeypatch):
     needs_the_extra()
-    monkeypatch.setattr("extraction.training.recipe._ENOUGH_TO_REMEMBER", enough)
+    import torch
+
+    from extraction.training.loading import load
+
+    monkeypatch.setattr("extraction.training.recipe._ENOUGH_TO_REMEMBER", 1)
+    rows = ({"text": text} | msgspec.to_builtins(tags) for text, tags in map(unmark, MARKED))
+    (tmp_path / "labels.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    run("train", tmp_path / "labels.jsonl", "--from", "shipped", "--out", tmp_path, "--student-epochs", 2)
+    trained = torch.load(next(tmp_path.glob("checkpoints/student-*.pt")))[1]["character_head.bias"]
+    start, result = (load(model).character_head.bias for model in (SHIPPED, tmp_path / "student.onnx"))
+    assert not torch.allclose(start, trained, atol=1e-5)
+    assert torch.allclose(result, (start + trained) / 2, atol=1e-6)
+
+
+def test_the_shipped_model_learns_from_a_bio_file_and_plain_texts_and_keeps_what_it_knew(tmp_path):
+    needs_the_extra()
     tags = ["O", "O", "O", "O", "B-CropLoss", "I-CropLoss", "I-CropLoss", "I-CropLoss"]
     (tmp_path / "train.txt").write_text(
         "".join(f"{c} {tag}\n" for c, tag in zip("大雨过后荔枝开口", tags, strict=True))
