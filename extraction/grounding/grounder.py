@@ -2,10 +2,10 @@
 
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path
 
 from msgspec.structs import replace
 
+from extraction.fingerprints import grounding_code
 from extraction.folding import fold
 from extraction.grounding.actors import actors
 from extraction.grounding.asides import asides
@@ -33,11 +33,8 @@ class Grounder:
     @cached_property
     def fingerprint(self) -> str:
         """Changes with the ontology, the user's places, and with any code or data that a reading depends on."""
-        package = Path(__file__).parent.parent
-        files = [*package.glob("*.py"), *package.glob("grounding/**/*.*")]
-        contents = (path.read_bytes() for path in sorted(files) if path.suffix != ".pyc")
-        given = self._schema.fingerprint + self._own_places.fingerprint
-        return sha256(b"".join([given.encode(), *contents])).hexdigest()[:16]
+        given = self._schema.fingerprint + self._own_places.fingerprint + grounding_code()
+        return sha256(given.encode()).hexdigest()[:16]
 
     def ground(self, document: Document, tagging: Tagging) -> Reading:
         """A text judged irrelevant still counts if it tells of a class new to the tagger, with a place or a figure."""

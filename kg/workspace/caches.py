@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from uuid import uuid4
 
+from extraction.fingerprints import fingerprint_of, grounding_code
 from extraction.word_vectors import SHIPPED
 from kg.graph import Patch
 from kg.stores.embedded import EmbeddedStore
@@ -39,8 +39,4 @@ def patching(records: RecordFile, store: EmbeddedStore) -> Iterator[Patch]:
 @cache
 def _code() -> str:
     """Changes with any code or data that the graph depends on, but for the tagger, whose output is recorded."""
-    kg, extraction = Path(__file__).parents[1], SHIPPED.parents[1]
-    files = [*kg.rglob("*.*"), *extraction.glob("*.py"), *extraction.glob("grounding/**/*.*"), SHIPPED]
-    # Another process may be writing bytecode, under a name that is about to go.
-    written = (path for path in sorted(files) if path.parent.name != "__pycache__")
-    return sha256(b"".join(map(Path.read_bytes, written))).hexdigest()[:16]
+    return grounding_code() + fingerprint_of([*Path(__file__).parents[1].rglob("*.*"), SHIPPED])

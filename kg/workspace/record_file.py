@@ -12,11 +12,9 @@ import msgspec
 from extraction.records import Document, Reading, Tagging, Unreadable
 from kg.workspace.holding import document_key
 from kg.workspace.storing import Added, add_rows, replace_rows, rows_of
+from kg.workspace.unpacking import as_document, as_reading, as_tagging
 
 _encode, _decode = msgspec.msgpack.encode, msgspec.msgpack.decode
-_document = msgspec.msgpack.Decoder(Document).decode
-_tagging = msgspec.msgpack.Decoder(Tagging).decode
-_reading = msgspec.msgpack.Decoder(Reading).decode
 
 
 class Tagged(NamedTuple):
@@ -82,10 +80,10 @@ class RecordFile:
 
     def documents(self) -> dict[str, Document]:
         """Every document by its key, with those known only from a quotation."""
-        return {key: _document(document) for key, document in self.db.execute("SELECT key, document FROM documents")}
+        return {key: as_document(document) for key, document in self.db.execute("SELECT key, document FROM documents")}
 
     def repeats(self) -> list[Document]:
-        return [_document(document) for (document,) in self.db.execute("SELECT document FROM repeats")]
+        return [as_document(document) for (document,) in self.db.execute("SELECT document FROM repeats")]
 
     def rows(self) -> list[Document]:
         return [*(document for document in self.documents().values() if not document.quoted), *self.repeats()]
@@ -98,7 +96,7 @@ class RecordFile:
 
     def files(self) -> frozenset[str | None]:
         rows = self.db.execute("SELECT document FROM documents WHERE NOT quoted UNION ALL SELECT document FROM repeats")
-        return frozenset(_document(row).file for (row,) in rows)
+        return frozenset(as_document(row).file for (row,) in rows)
 
     def count(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM documents WHERE NOT quoted").get)
@@ -158,8 +156,8 @@ class RecordFile:
             FROM documents AS own LEFT JOIN documents AS parent ON parent.key = own.parent WHERE own.rowid = ?"""
         for rowid in array("q", (rowid for (rowid,) in self.db.execute(order))):
             key, stored, parent = self.db.execute(query, (rowid,)).get
-            document = _document(stored)
-            yield Waiting(key, document, _document(parent).text if parent else document.parent_text)
+            document = as_document(stored)
+            yield Waiting(key, document, as_document(parent).text if parent else document.parent_text)
 
     def irrelevant(self) -> frozenset[str]:
         return frozenset(
@@ -196,7 +194,7 @@ class RecordFile:
         )
         for rowid in array("q", (rowid for (rowid,) in self.db.execute(stale, (not or_not, grounder)))):
             key, document, tagging, by, reading = self.db.execute(query, (former, rowid)).get
-            yield Tagged(key, _document(document), _tagging(tagging), by, reading and _reading(reading))
+            yield Tagged(key, as_document(document), as_tagging(tagging), by, reading and as_reading(reading))
 
     def save_readings(self, readings: Iterable[tuple[str, Reading]], *, grounder: str) -> None:
         """All the other cached readings are vouched for as this grounder's too."""

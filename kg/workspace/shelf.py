@@ -3,17 +3,13 @@
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
-import msgspec
 from msgspec.structs import force_setattr
 
-from extraction.records import Document, Reading, Tagging
+from extraction.records import Document, Reading
 from kg.sources import Record
 from kg.workspace.holding import completed
 from kg.workspace.record_file import RecordFile
-
-_document = msgspec.msgpack.Decoder(Document).decode
-_tagging = msgspec.msgpack.Decoder(Tagging).decode
-_reading = msgspec.msgpack.Decoder(Reading).decode
+from kg.workspace.unpacking import as_document, as_reading, as_tagging
 
 
 class RecordShelf:
@@ -36,8 +32,8 @@ class RecordShelf:
             FROM documents WHERE key = ?1 AND coalesce(?2, relevant)"""
         wanted = [(key, self._renewed[key].relevant if key in self._renewed else None) for key in keys]
         for key, document, repeated, tagging, stored, filed_under in self._db.executemany(query, wanted):
-            reading = self._renewed.get(key) or _reading(stored)
-            record = Record(key, self._whole(key, document, repeated), _tagging(tagging), reading, filed_under)
+            reading = self._renewed.get(key) or as_reading(stored)
+            record = Record(key, self._whole(key, document, repeated), as_tagging(tagging), reading, filed_under)
             self._share(record)
             yield record
 
@@ -46,7 +42,7 @@ class RecordShelf:
 
     def _whole(self, key: str, stored: bytes, repeated: bool) -> Document:
         repeats = self._db.execute("SELECT document FROM repeats WHERE key = ?", (key,)) if repeated else ()
-        return completed(_document(stored), [_document(repeat) for (repeat,) in repeats])
+        return completed(as_document(stored), [as_document(repeat) for (repeat,) in repeats])
 
     def _share(self, record: Record) -> None:
         """Equal values become one object, which halves the memory that the records take."""

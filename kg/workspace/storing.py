@@ -12,8 +12,9 @@ from extraction.records import Document, Unreadable
 from extraction.reposts import identity, parents_by_id, quoted_posts
 from kg.keys import content_id
 from kg.workspace.holding import document_key, hold
+from kg.workspace.unpacking import as_document
 
-_encode, _document = msgspec.msgpack.encode, msgspec.msgpack.Decoder(Document).decode
+_encode = msgspec.msgpack.encode
 _BATCH = 2000
 
 
@@ -71,7 +72,7 @@ def replace_rows(db: apsw.Connection, old: Collection[Document], new: Iterable[D
 def rows_of(db: apsw.Connection, keys: Iterable[str]) -> list[Document]:
     query = """SELECT document FROM documents WHERE key = ?1 AND NOT quoted
         UNION ALL SELECT document FROM repeats WHERE key = ?1"""
-    return [_document(row) for (row,) in _each(db, query, keys)]
+    return [as_document(row) for (row,) in _each(db, query, keys)]
 
 
 class _Change:
@@ -121,7 +122,7 @@ class _Change:
         for named, keys in self._asking.items():
             held = self._db.execute("SELECT key, document FROM documents WHERE identity = ?", (named,))
             asking = self._documents(keys)
-            documents = asking | {key: _document(document) for key, document in held}
+            documents = asking | {key: as_document(document) for key, document in held}
             order, parents = list(documents), parents_by_id(list(documents.values()))
             found = []
             for n, (key, document) in enumerate(asking.items()):
@@ -136,7 +137,7 @@ class _Change:
 
     def _documents(self, keys: Iterable[str]) -> dict[str, Document]:
         found = _each(self._db, "SELECT key, document FROM documents WHERE key = ?", keys)
-        return {key: _document(document) for key, document in found}
+        return {key: as_document(document) for key, document in found}
 
     def _store(self, versions: Mapping[str, set[Document]], stored: Mapping[str, Document]) -> None:
         changed, repeats = [], []
