@@ -79,7 +79,8 @@ def test_a_page_follows_builds_and_keeps_its_subject_its_filter_and_its_scroll(v
     visitor.open(page="chain", basis="stated")
     main = page.get_by_test_id("stMain")
     expect(page.get_by_text("Best attested events")).to_be_visible()
-    main.evaluate("main => main.scrollTo(0, 200)")
+    # The page cannot scroll until enough of it is drawn.
+    page.wait_for_function("main => (main.scrollTo(0, 200), main.scrollTop >= 160)", arg=main.element_handle())
     add_outages(workspace, "麦德姆", "福清市", "平潭县", "连江县", "罗源县", "霞浦县", "福鼎市")
     add_outages(workspace, "威马逊", "合浦县")
     expect(page.locator('td:has-text("合浦县")').first).to_be_attached()
